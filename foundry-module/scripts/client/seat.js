@@ -1,0 +1,47 @@
+/** @import { Connection } from "./connection.js" */
+/** @import { Command, Offer, Quote, Upcoming, View } from "./types.js" */
+
+/** Whom a component acts for: the connection's own seat or, for the DM, a chosen player's. */
+export class Seat {
+  /**
+   * @param {Connection} connection One that has been welcomed.
+   * @param {string} [as] The player whom the DM acts as.
+   */
+  constructor(connection, as) {
+    this.connection = connection;
+    this.as = as;
+  }
+
+  get view() {
+    return /** @type {View} */ (this.connection.view);
+  }
+
+  get role() {
+    return this.as === undefined ? (this.connection.you?.role ?? "viewer") : "player";
+  }
+
+  get player() {
+    return this.as ?? this.connection.you?.player;
+  }
+
+  /** @param {Command} command */
+  send(command) {
+    return this.connection.command({ as: this.as, ...command });
+  }
+
+  /**
+   * @param {Command} command
+   * @returns {Promise<Quote>}
+   */
+  quote(command) {
+    return this.connection.request({ type: "quote", command: { as: this.as, ...command } });
+  }
+
+  /**
+   * @param {{roll: string} | {upcoming: Upcoming}} subject
+   * @returns {Promise<Offer[]>}
+   */
+  async offers(subject) {
+    return (await this.connection.request({ type: "offers", as: this.as, ...subject })).offers;
+  }
+}
