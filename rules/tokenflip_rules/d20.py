@@ -1,0 +1,107 @@
+"""How a d20 roll comes out.
+
+Advantage and disadvantage are two flags. One alone keeps the best or the worst die; both, or neither, keep
+the first. A die, once rolled, stays on the roll and is never rolled again.
+"""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from . import limits
+from .phrases import listing
+from .refusal import Refusal
+from .table import Roll
+
+Dice = Callable[[int], int]  # Rolls one die with that many faces.
+
+
+def missing_d20s(roll: Roll) -> int:
+    if roll.advantage == roll.disadvantage:
+        wanted = 1
+    else:
+        wanted = roll.advantage_dice + roll.extra_dice if roll.advantage else 2
+    return max(0, wanted - len(roll.d20s))
+
+
+def keep(roll: Roll, d20s: tuple[int, ...]) -> int:
+    if roll.advantage == roll.disadvantage:
+        return d20s[0]
+    return max(d20s) if roll.advantage else min(d20s)
+
+
+def automatic(roll: Roll, natural: int) -> bool | None:
+    """A success or failure that no total can change."""
+    if roll.forced:
+        return True
+    if roll.kind == "attack" and (natural >= roll.crit_at or natural == 1):
+        return natural != 1
+    return None
+
+
+def total(roll: Roll, natural: int) -> int:
+    return max(natural, roll.minimum) + roll.modifier + sum(roll.boosts)
+
+
+def throw(roll: Roll, dice: Dice) -> Roll:
+    """Roll the d20s that the flags call for and that are not there yet, and settle the result."""
+    for _ in range(missing_d20s(roll)):
+        die = dice(20)
+        if die == 1 and roll.lucky:
+            die = dice(20)
+            roll = replace(roll, rerolled=(*roll.rerolled, len(roll.d20s)))
+        roll = replace(roll, d20s=(*roll.d20s, die))
+    return settle(roll)
+
+
+def settle(roll: Roll) -> Roll:
+    natural = keep(roll, roll.d20s)
+    reached = total(roll, natural)
+    certain = automatic(roll, natural)
+    if certain is None:
+        success = None if roll.target is None else reached >= roll.target
+    else:
+        success = None if roll.target is None and not roll.forced else certain
+    return replace(
+        roll,
+        kept=roll.d20s.index(natural),
+        total=reached,
+        critical=certain is True and not roll.forced,
+        fumble=certain is False,
+        success=success,
+    )
+
+
+def with_one_more_d20(roll: Roll) -> Roll:
+    limits.check_room(roll.d20s, limits.D20S_A_ROLL, "d20s on a roll", "Try another spend.")
+    return replace(roll, extra_dice=len(roll.d20s) + missing_d20s(roll) + 1 - roll.advantage_dice)
+
+
+def check_d20_can_help(roll: Roll, helped: Roll) -> None:
+    """Refuse a better d20 where the dice in sight show that there is nothing to gain."""
+    if roll.critical or roll.natural == 20:
+        raise Refusal("no_effect", f"That is a natural {roll.natural} already. Keep it for another roll.")
+    # A hit can still become a critical, and a death save a 20.
+    if roll.success and roll.kind not in ("attack", "death_save"):
+        raise Refusal("no_effect", "That roll has succeeded already. Keep it for another roll.")
+    # Cancelling disadvantage may be a first step, so ask what advantage alone could reach.
+    at_best = replace(helped, advantage=True, disadvantage=False)
+    if not missing_d20s(at_best) and max(roll.d20s) == roll.natural:
+        raise Refusal("no_effect", "None of the dice already rolled is higher. Try another spend.")
+
+
+def result(roll: Roll) -> str:
+    """The total, with as much of the verdict as everyone who sees the roll may know."""
+    if roll.critical:
+        return f"{roll.total}, a critical hit"
+    if roll.fumble:
+        return f"{roll.total}, a natural 1"
+    if roll.success is None or not roll.target_visible:
+        return str(roll.total)
+    return f"{roll.total}, a {'success' if roll.success else 'failure'} against {roll.target}"
+
+
+def reading(roll: Roll) -> str:
+    if len(roll.d20s) == 1:
+        return f"the d20 shows {roll.natural}, for {result(roll)}"
+    return f"of {listing(roll.d20s)} the {roll.natural} counts, for {result(roll)}"

@@ -1,0 +1,115 @@
+"""Alter the Scene: pay for a cause and an effect, and the DM narrates the scene anew.
+
+A player's alteration is a proposal, and no token moves until the DM approves it. Players who cannot afford
+one may steal the shortfall from the DM's pool, at one burden on a fellow player for each token.
+"""
+
+from typing import Annotated, get_args
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from .. import limits
+from ..command import Spend, check_ever_payable, flip
+from ..ledger import Flow
+from ..phrases import count, listing
+from ..prices import Price
+from ..proposals import propose
+from ..refusal import Refusal
+from ..table import Alteration, ProposedAlteration
+from ..turn import Turn
+from ..words import DM, Cause, Effect, Id
+
+CAUSES = {
+    "mundane": Price("mundane", 1),
+    "unusual": Price("unusual", 2),
+    "supernatural": Price("supernatural", 3),
+}
+EFFECTS = {"random": Price("random", 1), "tenuous": Price("tenuous", 2), "lasting": Price("lasting", 3)}
+FLOOR = Price("alter_minimum", 2)
+
+Burdens = Annotated[tuple[Id, ...], Meta(max_length=limits.TOKENS)]
+
+
+class AlterScene(Spend, tag="alter_scene"):
+    cause: Cause
+    effect: Effect
+    burden: Burdens = ()
+
+    def play(self, turn: Turn) -> str:
+        self.check_system(turn)
+        self.check_story(turn)
+        cost = price(turn, self.cause, self.effect)
+        grade = f"{self.cause} cause, {self.effect} effect"
+        if turn.seat == DM:
+            if self.burden:
+                raise Refusal("forbidden", "Only players steal tokens. Leave `burden` out.")
+            opening = self.pay(turn, cost)
+            _put_in_force(turn, Alteration(self.cause, self.effect, story=self.story))
+            return f"{opening} to alter the scene: {grade}."
+
+        text = f"{turn.name()} proposes to alter the scene for {count(cost, 'token')}: {grade}."
+        proposal = ProposedAlteration(turn.seat, text, self.cause, self.effect, cost, self.burden, self.story)
+        _check_fellows(turn, turn.seat, self.burden)
+        _bearers(turn, proposal, cost)
+        turn.proposed = cost
+        return propose(turn, proposal)
+
+
+def price(turn: Turn, cause: Cause, effect: Effect) -> int:
+    return max(FLOOR.at(turn.table), CAUSES[cause].at(turn.table) + EFFECTS[effect].at(turn.table))
+
+
+def approve(turn: Turn, proposal: ProposedAlteration, surcharge: int, narration: str | None) -> str:
+    turn.check_pool()
+    cost = price(turn, proposal.cause, proposal.effect) + surcharge
+    bearers = _bearers(turn, proposal, cost)
+    _check_fellows(turn, proposal.player, bearers)
+    for key in bearers:
+        bearer = turn.table.players[key]
+        turn.change(players={key: replace(bearer, burdens=bearer.burdens + 1)})
+    # Stolen tokens come from the DM's pool and are spent straight back into it.
+    flip(turn, cost - len(bearers))
+    turn.flows += (Flow("alter_scene", proposal.player, cost),)
+    turn.story = "\n".join(filter(None, (proposal.story, narration))) or None
+    _put_in_force(
+        turn, Alteration(proposal.cause, proposal.effect, proposal.player, proposal.story, narration)
+    )
+    text = (
+        f"The DM approves, and {turn.name(proposal.player)} alters the scene for {count(cost, 'token')}: "
+        f"{proposal.cause} cause, {proposal.effect} effect."
+    )
+    if bearers:
+        text += f" The players steal {len(bearers)}, which burdens {listing(map(turn.name, bearers))}."
+    return text
+
+
+def _bearers(turn: Turn, proposal: ProposedAlteration, cost: int) -> tuple[str, ...]:
+    """Who takes a burden, one for each token of the shortfall."""
+    check_ever_payable(turn.table.pool, cost)
+    held = turn.table.pool.players
+    shortfall = max(0, cost - held)
+    if len(proposal.burden) < shortfall:
+        cheaper = [effect for effect in get_args(Effect) if price(turn, proposal.cause, effect) <= held]
+        otherwise = "wait for the DM to spend"
+        if cheaper and proposal.effect not in cheaper:
+            otherwise = f"choose a {cheaper[-1]} effect"
+        raise Refusal(
+            "not_enough",
+            f"That costs {cost} and the players hold {held}. "
+            f"Steal {shortfall} by naming a fellow player to burden for each, or {otherwise}.",
+        )
+    return proposal.burden[:shortfall]
+
+
+def _check_fellows(turn: Turn, proposer: str, bearers: tuple[str, ...]) -> None:
+    for key in bearers:
+        if key == proposer:
+            raise Refusal("invalid", "A burden never falls on the proposer. Name a fellow player.")
+        if not turn.find_player(key).present:
+            raise Refusal("invalid", f"{turn.name(key)} is away. Burden a player who is present.")
+
+
+def _put_in_force(turn: Turn, alteration: Alteration) -> None:
+    limits.check_room(turn.table.alterations, limits.ALTERATIONS, "alterations in force", "End one first.")
+    turn.change(alterations={f"alteration-{turn.seq}": alteration})

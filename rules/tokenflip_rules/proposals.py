@@ -1,0 +1,18 @@
+"""What waits for the DM's word: alterations and claims."""
+
+from . import limits
+from .table import Proposal, Table
+from .turn import Turn
+
+
+def pending(table: Table, player: str) -> dict[str, Proposal]:
+    return {key: proposal for key, proposal in table.proposals.items() if proposal.player == player}
+
+
+def propose(turn: Turn, proposal: Proposal) -> str:
+    waiting = pending(turn.table, proposal.player)
+    limits.check_room(waiting, limits.PROPOSALS_A_PLAYER, "pending proposals a player", "Withdraw one first.")
+    turn.change(proposals={f"proposal-{turn.seq}": proposal})
+    turn.story = proposal.story
+    turn.undo_to = None  # It is withdrawn or rejected instead.
+    return proposal.text

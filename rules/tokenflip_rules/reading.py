@@ -1,0 +1,75 @@
+"""Reads plain values into typed ones, forgiving letter case and spaces, and naming what it cannot read."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+from typing import Any, TypeVar
+
+from msgspec import ValidationError, convert, inspect
+
+from .phrases import listing
+from .refusal import Refusal
+
+T = TypeVar("T")
+
+_shape = cache(inspect.type_info)
+
+
+def read(typed: object, kind: type[T]) -> T:
+    try:
+        return convert(typed, kind)
+    except ValidationError:
+        tidied = _tidy(typed, _shape(kind), "value")
+    try:
+        return convert(tidied, kind)
+    except ValidationError as error:
+        problem, _, place = str(error).partition(" - at `$.")
+        where = f"`{place.removeprefix('command.')}" if place else "That"
+        raise Refusal("invalid", f"{where} is not valid: {problem[0].lower()}{problem[1:200]}.") from None
+
+
+def choose(typed: object, choices: Collection[str], noun: str) -> str:
+    """The choice meant by `typed`: " Intense (Positive) " is `intense_positive`."""
+    word = "_".join(re.findall(r"[^\W_]+", typed.lower())) if isinstance(typed, str) else None
+    if word is None or word not in choices:
+        shown = repr(typed[:60]) if isinstance(typed, str) else "That"
+        raise Refusal("invalid", f"{shown} is not a choice for {noun}. Choose {listing(choices, 'or')}.")
+    return word
+
+
+def _tidy(typed: Any, shape: inspect.Type, name: str) -> Any:
+    """Follows the shape, never the input, so no input can make it go deeper than the protocol does."""
+    match shape, typed:
+        case inspect.UnionType(types=members), _:
+            return _tidy(typed, _member(typed, members), name)
+        case inspect.LiteralType(values=values), _:
+            return choose(typed, [str(value) for value in values], f"`{name}`")
+        case inspect.StrType(pattern=str(pattern)), str():
+            if not typed.strip():
+                raise Refusal("invalid", f"`{name}` is blank. Fill it in.")
+            return typed.strip() if re.search(pattern, typed.strip()) else " ".join(typed.split())
+        case inspect.VarTupleType(item_type=item, max_length=most), list() | tuple():
+            return typed if most and len(typed) > most else [_tidy(value, item, name) for value in typed]
+        case inspect.StructType(), dict():
+            return _tidy_fields(typed, shape)
+    return typed
+
+
+def _member(typed: Any, members: tuple[inspect.Type, ...]) -> inspect.Type:
+    tagged = {str(m.tag): m for m in members if isinstance(m, inspect.StructType) and m.tag}
+    if not tagged or not isinstance(typed, dict):
+        return members[0]
+    tag_field = str(next(iter(tagged.values())).tag_field)
+    return tagged[choose(typed.get(tag_field), sorted(tagged), f"`{tag_field}`")]
+
+
+def _tidy_fields(typed: dict[Any, Any], shape: inspect.StructType) -> dict[str, Any]:
+    fields = {field.encode_name: field for field in shape.fields}
+    tidied = {shape.tag_field: shape.tag} if shape.tag_field else {}
+    for key, value in typed.items():
+        if key != shape.tag_field:
+            field = fields[choose(key, fields, "a field")]
+            left_empty = value is None or (isinstance(value, str) and not value.strip())
+            if field.required or not left_empty:
+                tidied[field.encode_name] = _tidy(value, field.type, field.encode_name)
+    return tidied

@@ -1,0 +1,12 @@
+"""The four tiers of play, which scale what a flashback costs."""
+
+from .table import Table
+
+
+def tier_of(level: float) -> int:
+    """The tier of play for a level or a challenge rating."""
+    return 1 + (level > 4) + (level > 10) + (level > 16)
+
+
+def own_tier(table: Table, player: str | None) -> int:
+    return tier_of(table.players[player].character.level) if player else 1

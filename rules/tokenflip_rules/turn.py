@@ -1,0 +1,155 @@
+"""A `Turn` is the scratch paper for one command: the table as it now stands, and what to enter in the ledger.
+
+A refusal throws the turn away, so a rule may change things and still refuse.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar, Unpack, cast
+
+from msgspec.structs import replace
+
+from .d20 import Dice
+from .ledger import HIDDEN, Entry, Flow, Outcome
+from .phrases import amount, listing
+from .refusal import Refusal
+from .sight import seen_roll
+from .table import Changes, Player, Roll, Table, changed, excerpt
+from .words import DM, Seat
+
+T = TypeVar("T")
+
+KINDS = {
+    "attack": "attack",
+    "check": "check",
+    "save": "saving throw",
+    "death_save": "death save",
+    "initiative": "initiative",
+}
+
+
+class Turn:
+    # What a rule may add to the entry.
+    player: str | None = None
+    roll: str | None = None
+    story: str | None = None
+    flows: tuple[Flow, ...] = ()
+    undoes: int | None = None
+    proposed: int = 0  # A price that is named now and paid on approval.
+    # A secret entry is for the DM and `privy`. Others hear `cover`, or only that something happened.
+    secret = False
+    privy: str | None = None
+    cover = ""
+
+    def __init__(
+        self, table: Table, seat: Seat, now: float, dice: Dice, ledger: Sequence[Outcome] = ()
+    ) -> None:
+        self.table = table
+        self.seat = seat
+        self.now = now
+        self.dice = dice
+        self.ledger = ledger
+        self.seq = table.seq + 1
+        self.undo_to: Table | None = table
+        self._changes: dict[str, Any] = {}
+
+    def change(self, **changes: Unpack[Changes]) -> None:
+        self.table = changed(self.table, changes, self.seq)
+        for part, new in changes.items():
+            if part in self._changes and type(new) is dict:
+                self._changes[part] |= new
+            else:
+                self._changes[part] = new
+
+    def outcome(self, op: str, by: Seat, text: str) -> Outcome:
+        changes = cast(Changes, self._changes)
+        before = excerpt(self.undo_to, changes) if self.undo_to else None
+        entry = Entry(
+            self.seq,
+            op,
+            by,
+            self.now,
+            text,
+            self.table.session.number,
+            self.player or self.own_player,
+            self.roll,
+            self.story,
+            changes.get("pool"),
+            self.flows,
+            before is not None,
+            self.undoes,
+        )
+        return Outcome(entry, changes, before, self._covered(entry) if self.secret else None, self.privy)
+
+    def _covered(self, entry: Entry) -> Entry:
+        # Balances are public, so a payment is told even when what it bought is not.
+        paid = [
+            f"{self.name(flow.by)} spends "
+            f"{amount(flow.tokens, 'tokens') if flow.tokens else amount(-flow.inspiration, 'inspiration')}"
+            " on a secret roll."
+            for flow in self.flows
+            if self.roll
+        ]
+        if told := " ".join([*paid, self.cover]).strip():
+            return replace(entry, text=told, roll=None, story=None)
+        return Entry(entry.seq, HIDDEN, entry.by, entry.at, "Something happens out of sight.", entry.session)
+
+    @property
+    def own_player(self) -> str | None:
+        return None if self.seat == DM else self.seat
+
+    def name(self, seat: Seat | None = None) -> str:
+        seat = seat or self.seat
+        return "The DM" if seat == DM else self.table.players[seat].name
+
+    def find_player(self, player: str) -> Player:
+        return find(self.table.players, player, "player")
+
+    def find_roll(self, key: str | None) -> Roll:
+        """A roll that this seat can see. One that it cannot is no different from one never made."""
+        if key is None:
+            raise Refusal("invalid", "Name the `roll` to spend on, or declare the spend with its report.")
+        roll = self.table.rolls.get(key)
+        if roll is None or seen_roll(roll, self.seat) is None:
+            raise Refusal("not_found", f"There is no recent roll {key!r} in sight. Choose an open roll.")
+        return roll
+
+    def check_open(self, roll: Roll) -> None:
+        if not roll.open_at(self.now):
+            raise Refusal("roll_closed", "That roll is closed. The DM can reopen it.")
+
+    def check_session(self) -> None:
+        if not self.table.session.open:
+            raise Refusal("no_session", "No session is open. The DM starts one.")
+
+    def check_pool(self) -> None:
+        if not self.table.settings.pool:
+            raise Refusal("forbidden", "This table plays without the token pool. The DM can turn `pool` on.")
+        self.check_session()
+
+    def check_stacking(self) -> None:
+        if not self.table.settings.stacking:
+            raise Refusal("forbidden", "This table plays without Inspiration. The DM can turn `stacking` on.")
+
+    def put_roll(self, key: str, roll: Roll) -> None:
+        """Store the roll that this entry is about. The entry is as secret as the roll."""
+        self.change(rolls={key: roll})
+        self.roll = key
+        if roll.visibility != "public":
+            self.secret = True
+            self.privy = roll.player if roll.visibility == "private" else None
+
+    def title(self, roll: Roll) -> str:
+        """Such as "Robin's attack (Longsword)"."""
+        owner = self.table.players[roll.player].character.name if roll.player else "the DM"
+        detail = roll.label or roll.skill
+        return f"{owner}'s {KINDS[roll.kind]} ({detail})" if detail else f"{owner}'s {KINDS[roll.kind]}"
+
+
+def find(records: Mapping[str, T], key: str, noun: str) -> T:
+    if key in records:
+        return records[key]
+    if not records:
+        hint = "There are none."
+    else:
+        hint = f"Choose {listing(map(repr, records), 'or')}." if len(records) <= 12 else "Check the id."
+    raise Refusal("not_found", f"There is no {noun} {key!r}. {hint}")

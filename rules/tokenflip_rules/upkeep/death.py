@@ -1,0 +1,48 @@
+"""When a character dies, the player's Inspiration becomes the heir's levels."""
+
+from msgspec.structs import replace
+
+from .. import inspiration, reactions
+from ..command import Command
+from ..ledger import Flow
+from ..prices import Price
+from ..proposals import pending
+from ..refusal import Refusal
+from ..table import Character, ProposedAward
+from ..turn import Turn
+from ..words import Id, Name
+
+DYING_OF_IT = Price("died", 3)
+FALLEN_REMEMBERED = 20
+
+
+class CharacterDied(Command, tag="character_died"):
+    player: Id
+    heir: Name | None = None
+    by_trait: bool = False
+    sheet: Id | None = None
+
+    def play(self, turn: Turn) -> str:
+        turn.check_stacking()
+        player = turn.find_player(self.player)
+        dead = player.character
+        if self.sheet in player.fallen:
+            raise Refusal("no_effect", "That character's death is in the ledger already.")
+        if any(isinstance(claim, ProposedAward) for claim in pending(turn.table, self.player).values()):
+            raise Refusal("conflict", f"{player.name} has a claim pending. Approve or reject it first.")
+
+        text = f"{dead.name} dies."
+        if self.by_trait:
+            points = DYING_OF_IT.at(turn.table)
+            excess = inspiration.gain(turn, "award", self.player, player, points)
+            text = f"{dead.name} dies true to character, which earns {points} Inspiration.{excess}"
+        held = turn.table.players[self.player].inspiration
+
+        heir = Character(self.heir or "An heir", min(1 + held, dead.level), heir=True)
+        sheet = self.sheet or dead.sheet
+        fallen = (*player.fallen, sheet)[-FALLEN_REMEMBERED:] if sheet else player.fallen
+        turn.change(players={self.player: replace(player, character=heir, inspiration=0, fallen=fallen)})
+        reactions.forget(turn, self.player)
+        turn.player = self.player
+        turn.flows += (Flow(self.op, self.player, inspiration=-held, lost=held),)
+        return f"{text} {heir.name} rises at level {heir.level} on {player.name}'s {held} Inspiration."

@@ -1,0 +1,129 @@
+"""Undo reverses one entry of this session, by a new entry. It works from stored records, not from rules.
+
+Counts are reversed as differences, so later spends stand. Any other value goes back only if it is still
+what the entry left.
+"""
+
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from msgspec import Meta, convert, to_builtins
+
+from .. import d20, inspiration, limits
+from ..command import Command
+from ..ledger import Flow, Outcome
+from ..refusal import Refusal
+from ..table import Changes, Table, excerpt
+from ..turn import Turn
+
+Path = tuple[str, ...]
+
+COUNTS = {("pool", "players"), ("pool", "dm"), ("players", "inspiration"), ("players", "burdens")}
+DERIVED = {("rolls", name) for name in ("kept", "total", "critical", "fumble", "success")}
+
+
+class Blocked(Exception):
+    """The value at `path` has moved on; for a count, in the direction `sign`."""
+
+    def __init__(self, why: str, path: Path, sign: int = 0) -> None:
+        self.why, self.path, self.sign = why, path, sign
+
+
+class Undo(Command, tag="undo"):
+    undoable = False
+
+    entry: Annotated[int, Meta(ge=1)]
+
+    def needs(self, seq: int) -> range:
+        """The entries to pass to `decide` as its ledger, when the latest is `seq`."""
+        return range(self.entry, seq + 1) if seq - self.entry < limits.UNDO_REACH else range(0)
+
+    def play(self, turn: Turn) -> str:
+        since = [outcome for outcome in turn.ledger if outcome.entry.seq >= self.entry]
+        if not since or since[0].entry.seq != self.entry:
+            raise Refusal("not_found", f"Entry {self.entry} is not among the latest {limits.UNDO_REACH}.")
+        target, *later = since
+        if target.before is None:
+            raise Refusal("invalid", "Choose a spend, award, approval, death or correction to undo.")
+        if target.entry.session != turn.table.session.number:
+            raise Refusal("conflict", "That entry belongs to an earlier session. Make a correction instead.")
+        if any(outcome.entry.undoes == self.entry for outcome in later):
+            raise Refusal("no_effect", f"Entry {self.entry} has been undone already.")
+
+        try:
+            turn.change(**_reversal(turn, target.before, target.changes))
+            _check_caps(turn.table)
+        except Blocked as blocked:
+            raise Refusal("conflict", f"{blocked.why} {_remedy(blocked, later)}") from None
+
+        turn.undoes, turn.player = self.entry, target.entry.player
+        turn.flows = tuple(Flow(f.op, f.by, -f.tokens, -f.inspiration, -f.lost) for f in target.entry.flows)
+        if target.cover:
+            turn.secret, turn.privy = True, target.privy
+            turn.cover = f"The DM undoes entry {self.entry}."
+        return f"The DM undoes entry {self.entry}: {target.entry.text}"
+
+
+def _reversal(turn: Turn, before: Changes, after: Changes) -> Changes:
+    # A roll that has closed since stays as it ended.
+    rolls = turn.table.rolls
+    still_open = [key for key in after.get("rolls", ()) if key in rolls and rolls[key].open_at(turn.now)]
+    old, new = before.get("rolls", {}), after.get("rolls", {})
+    still_open = [key for key in still_open if old[key] and new[key]]
+    before = before | {"rolls": {key: old[key] for key in still_open}}
+    after = after | {"rolls": {key: new[key] for key in still_open}}
+
+    was, became, now = to_builtins((before, after, excerpt(turn.table, after)))
+    changes = convert(_reverse(was, became, now, ()), Changes)
+    for key, roll in changes["rolls"].items():
+        assert roll is not None
+        if d20.missing_d20s(roll):
+            raise Blocked("A later spend uses the die that this one rolled.", ("rolls", key))
+        changes["rolls"][key] = d20.settle(roll)
+    return changes
+
+
+def _reverse(was: Any, became: Any, now: Any, path: Path) -> Any:
+    field = path[:1] + path[-1:]
+    if was == became or (len(path) == 3 and field in DERIVED):
+        return now
+    if field in COUNTS and type(was) is type(became) is type(now) is int:
+        if now + was - became < 0:
+            raise Blocked("Undoing that would leave a count below zero.", path, sign=-1)
+        return now + was - became
+    if type(was) is type(became) is type(now) is dict:
+        values = {
+            key: _reverse(was.get(key), became.get(key), now.get(key), (*path, key))
+            for key in now | was | became
+        }
+        # At the top, None removes a record. Inside one, it is a field to leave out.
+        return {key: value for key, value in values.items() if value is not None or len(path) == 1}
+    if now != became:
+        raise Blocked("What that entry did has been changed again since.", path)
+    return was
+
+
+def _check_caps(table: Table) -> None:
+    for key, player in table.players.items():
+        if inspiration.capped(table, player, player.inspiration) < player.inspiration:
+            raise Blocked(
+                f"Undoing that would put {player.name} over their cap.", ("players", key, "inspiration"), 1
+            )
+
+
+def _remedy(blocked: Blocked, later: Sequence[Outcome]) -> str:
+    """Name the latest entry that moved the value in the way or, failing that, its record."""
+    undone = {outcome.entry.undoes for outcome in later}
+    standing = [outcome for outcome in reversed(later) if outcome.before and outcome.entry.seq not in undone]
+    for path, sign in ((blocked.path, blocked.sign), (blocked.path[:2], 0)):
+        for outcome in standing:
+            was, became = _at(outcome.before, path), _at(outcome.changes, path)
+            if was != became and not (sign and (became or 0) * sign < (was or 0) * sign):
+                return f"Undo entry {outcome.entry.seq} first ({outcome.entry.text})"
+    return "Make a correction instead."
+
+
+def _at(value: Any, path: Path) -> Any:
+    for step in path:
+        value = value.get(step) if isinstance(value, dict) else getattr(value, step, None)
+    return value
