@@ -7,8 +7,6 @@ campaign runs no rule, and changing a rule cannot rewrite one.
 from .table import Changes, Pool, Record
 from .words import Seat
 
-HIDDEN = "hidden"
-
 
 class Flow(Record):
     """One payment or gain."""
@@ -36,6 +34,10 @@ class Entry(Record):
     flows: tuple[Flow, ...] = ()
     undoable: bool = False
     undoes: int | None = None
+
+    def stub(self) -> "Entry":
+        """What keeps this entry's place for those who may not see it."""
+        return Entry(self.seq, "hidden", self.by, self.at, "Something happens out of sight.", self.session)
 
 
 class Outcome(Record):

@@ -1,7 +1,7 @@
 """Reads plain values into typed ones, forgiving letter case and spaces, and naming what it cannot read."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import Any, TypeVar
 
@@ -12,7 +12,7 @@ from .refusal import Refusal
 
 T = TypeVar("T")
 
-_shape = cache(inspect.type_info)
+_shape: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 def read(typed: object, kind: type[T]) -> T:

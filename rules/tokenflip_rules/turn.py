@@ -9,7 +9,7 @@ from typing import Any, TypeVar, Unpack, cast
 from msgspec.structs import replace
 
 from .d20 import Dice
-from .ledger import HIDDEN, Entry, Flow, Outcome
+from .ledger import Entry, Flow, Outcome
 from .phrases import amount, listing
 from .refusal import Refusal
 from .sight import seen_roll
@@ -91,7 +91,7 @@ class Turn:
         ]
         if told := " ".join([*paid, self.cover]).strip():
             return replace(entry, text=told, roll=None, story=None)
-        return Entry(entry.seq, HIDDEN, entry.by, entry.at, "Something happens out of sight.", entry.session)
+        return entry.stub()
 
     @property
     def own_player(self) -> str | None:

@@ -1,0 +1,1 @@
+"""The Tokenflip server: tables, keys, stores and the command line."""

@@ -1,4 +1,4 @@
-"""A session deals a token for each player present: half, rounded up, to the players and the rest to the DM."""
+"""A session deals a token a player present: half, rounded up, to the players and the rest to the DM."""
 
 from typing import Annotated
 

@@ -1,0 +1,105 @@
+"""A table as a JSON Lines file: a header, then each line of its ledger. Both ways run in flat memory."""
+
+from collections.abc import AsyncIterator, Iterator
+from itertools import count
+from typing import Annotated, TextIO, TypeVar
+
+from msgspec import DecodeError, Meta, Struct, json
+from msgspec.structs import replace
+
+from tokenflip_rules import Refusal
+
+from . import limits, tables
+from .campaign import FORMAT, PAGE, TABLE_ID, Campaign, Line, decode_line, encode
+from .stores import Store, StoreError
+
+T = TypeVar("T")
+
+
+class Versioned(Struct):
+    tokenflip: int  # The format's version.
+
+
+class Header(Versioned):
+    table: Annotated[str, Meta(pattern=TABLE_ID)]
+    entries: Annotated[int, Meta(ge=1)]
+
+
+async def export(store: Store, table: str, *, with_keys: bool) -> AsyncIterator[bytes]:
+    campaign = await tables.fetch(store, table)
+    last = campaign.table.seq
+    yield encode(Header(FORMAT, table, last)) + b"\n"
+    for first in range(1, last + 1, PAGE):
+        end = min(first + PAGE - 1, last)
+        page = await store.read(table, first, end)
+        if len(page) != end - first + 1 or (end == last and not page[-1].startswith(campaign.head)):
+            raise StoreError("The table was deleted or restored during the export. Export it again.")
+        if not with_keys:
+            page = [encode(replace(decode_line(raw), keys=None)) for raw in page]
+        yield b"\n".join(page) + b"\n"
+
+
+async def restore(store: Store, file: TextIO) -> tuple[str, Campaign]:
+    """Import a file, all or nothing, and return the table's id and state."""
+    rows = _rows(file)
+    number, row = next(rows, (1, ""))
+    if not row:
+        raise _fault(number, "the file is empty")
+    if (version := _decoded(number, row, Versioned, "a Tokenflip export's header").tokenflip) != FORMAT:
+        raise _fault(number, f"the file is in format {version} and this Tokenflip reads {FORMAT}. Upgrade it")
+    header = _decoded(number, row, Header, "a Tokenflip export's header")
+
+    campaign = Campaign()
+    taken = Refusal("conflict", f"The table {header.table} exists already. Delete it first to replace it.")
+    if await store.snapshot(header.table):
+        raise taken
+    if not await store.create(header.table, _pages(rows, number, header, campaign), lambda: encode(campaign)):
+        raise taken
+    return header.table, campaign
+
+
+def _pages(
+    rows: Iterator[tuple[int, str]], number: int, header: Header, campaign: Campaign
+) -> Iterator[list[bytes]]:
+    page: list[bytes] = []
+    for number, row in rows:
+        line = _decoded(number, row, Line, "a whole ledger entry")
+        due = campaign.table.seq + 1
+        if due > header.entries:
+            raise _fault(number, f"the header promises only {header.entries} entries")
+        if line.outcome.entry.seq != due:
+            raise _fault(number, f"it holds entry {line.outcome.entry.seq} where entry {due} is due")
+        page.append(raw := encode(line))
+        campaign.enter(line, raw)
+        if len(page) == PAGE:
+            yield page
+            page = []
+    if campaign.table.seq < header.entries:
+        raise _fault(number, f"the file is cut short after entry {campaign.table.seq} of {header.entries}")
+    if page:
+        yield page
+
+
+def _rows(file: TextIO) -> Iterator[tuple[int, str]]:
+    for number in count(1):
+        try:
+            row = file.readline(limits.IMPORT_LINE_CHARACTERS + 1)
+        except UnicodeError:
+            raise _fault(number, "the file is not UTF-8 from about here. Save it as UTF-8") from None
+        if not row:
+            return
+        if len(row) > limits.IMPORT_LINE_CHARACTERS:
+            raise _fault(number, f"it is longer than {limits.IMPORT_LINE_CHARACTERS} characters")
+        if row := row.strip():
+            yield number, row
+
+
+def _decoded(number: int, row: str, kind: type[T], what: str) -> T:
+    try:
+        return json.decode(row, type=kind)
+    except (DecodeError, UnicodeError, RecursionError) as error:
+        raise _fault(number, f"it is not {what} ({str(error)[:200]})") from None
+
+
+def _fault(number: int, cause: str) -> Refusal:
+    return Refusal("invalid", f"Line {number}: {cause}. Nothing was imported.")

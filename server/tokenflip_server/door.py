@@ -1,0 +1,161 @@
+"""A websocket's life: let in, seated by its key, listened to, and shown out."""
+
+import asyncio
+import time
+
+from aiohttp import WSMsgType, web
+
+from tokenflip_rules import Entry, Refusal, Seat, seen_entry
+
+from . import keys, limits
+from .audience import NO_SEAT, welcome
+from .campaign import outcomes
+from .frames import PROTOCOL, AskHistory, Hello, Opening, Pair, Ping, Play, id_of, read_json, read_request
+from .room import Room, unavailable
+from .scribe import Scribe
+from .sockets import Close, Socket
+from .stores import StoreError
+from .throttle import Throttle
+
+HEARTBEAT_SECONDS = 30
+CROWDED = 1000  # Requests waiting at one table.
+COOL_OFF = 0.002  # Not reading for a moment pushes back on a flood, and lets other tables play.
+
+
+class Door:
+    def __init__(self, scribe: Scribe, rate: float) -> None:
+        self.scribe = scribe
+        self.rate = rate
+        self.sockets: set[Socket] = set()
+        self._strangers: dict[Socket, None] = {}  # Yet to say hello, oldest first.
+
+    async def attend(self, request: web.Request, table: str, link: str) -> web.StreamResponse:
+        ws: web.WebSocketResponse[bool] = web.WebSocketResponse(
+            compress=False,
+            decode_text=False,
+            heartbeat=HEARTBEAT_SECONDS,
+            max_msg_size=limits.FRAME_BYTES + 1,
+        )
+        await ws.prepare(request)
+        if request.transport is None:
+            return ws
+        socket = Socket(ws, request.transport, link)
+        self.sockets.add(socket)
+        room = None
+        try:
+            if (hello := await self._greet(ws, socket)) and (room := await self._seat(socket, table, hello)):
+                await self._welcome(room, socket, hello.since)
+                await self._listen(ws, socket, room)
+        except StoreError as error:
+            socket.close(Close.TRY_AGAIN, error.message)
+        finally:
+            self.sockets.remove(socket)
+            if room:
+                room.audience.sockets.remove(socket)
+        if socket.closing:
+            await socket.closing
+        return ws
+
+    async def close(self) -> None:
+        for socket in self.sockets:
+            socket.close(Close.STOPPING, "The server is stopping. Reconnect in a moment.")
+        await asyncio.gather(*(socket.closing for socket in self.sockets if socket.closing))
+
+    async def _greet(self, ws: "web.WebSocketResponse[bool]", socket: Socket) -> Hello | None:
+        if len(self.sockets) > limits.SOCKETS:
+            socket.close(Close.TRY_AGAIN, f"The server is at its limit of {limits.SOCKETS} sockets.")
+            return None
+        if len(self._strangers) >= limits.SOCKETS_BEFORE_HELLO:
+            # The oldest goes, or silent sockets could keep every player out.
+            del self._strangers[oldest := next(iter(self._strangers))]
+            oldest.close(Close.TRY_AGAIN, "Too many sockets have yet to say hello.")
+        self._strangers[socket] = None
+        try:
+            async with asyncio.timeout(limits.HELLO_SECONDS):
+                message = await ws.receive()
+            if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+                return None
+            opening: Opening = read_json(message.data, Opening)
+        except TimeoutError:
+            socket.close(Close.TOO_LATE, f"Send `hello` within {limits.HELLO_SECONDS} seconds.")
+            return None
+        except Refusal as refusal:
+            socket.close(Close.NO_HELLO, f"Send `hello` first. {refusal}")
+            return None
+        finally:
+            self._strangers.pop(socket, None)
+
+        if isinstance(opening, Pair):
+            socket.send({"type": "pairing", "code": keys.pairing_code(opening.key)})
+            socket.close(Close.DONE)
+        elif opening.protocol != PROTOCOL:
+            socket.close(
+                Close.NO_HELLO, f"This server speaks protocol {PROTOCOL}. Update the client or the server."
+            )
+        else:
+            return opening
+        return None
+
+    async def _seat(self, socket: Socket, table: str, hello: Hello) -> Room | None:
+        room = await self.scribe.visit(table)
+        socket.fingerprint = keys.fingerprint(hello.key.strip(), hello.player or "")
+        seat = room.campaign.keys.get(socket.fingerprint)
+        if seat is None:
+            socket.close(Close.NO_SEAT, NO_SEAT)
+            return None
+        if sum(other.seat == seat for other in room.audience.sockets) >= limits.SOCKETS_A_SEAT:
+            socket.close(Close.TRY_AGAIN, f"The limit is {limits.SOCKETS_A_SEAT} sockets a seat. Close some.")
+            return None
+        socket.seat = seat
+        room.audience.sockets.append(socket)
+        return room
+
+    async def _welcome(self, room: Room, socket: Socket, since: int | None) -> None:
+        table = room.campaign.table
+        frame = welcome(table, socket.seat)
+        socket.hold()
+        if since is not None:
+            frame["missed"] = await _entries(
+                room, socket.seat, range(since + 1, table.seq + 1)[-limits.MISSED :]
+            )
+        socket.release(frame)
+
+    async def _listen(self, ws: "web.WebSocketResponse[bool]", socket: Socket, room: Room) -> None:
+        commands, questions = room.throttles.setdefault(
+            socket.seat, (Throttle(self.rate), Throttle(self.rate))
+        )
+        while not socket.closing:
+            message = await ws.receive()
+            if message.type is not WSMsgType.TEXT and message.type is not WSMsgType.BINARY:
+                return
+            try:
+                request = read_request(message.data)
+                if type(request) is Play:
+                    # A refusal means "not stored", so a resent command that was stored is never throttled.
+                    allowed = commands.allows() or room.campaign.stored_as(socket.seat, request.id)
+                else:
+                    allowed = questions.allows()
+                if not allowed:
+                    raise Refusal(
+                        "rate_limited", f"The limit is {self.rate:g} a second for each seat. Slow down."
+                    )
+
+                if isinstance(request, Ping):
+                    socket.send({"type": "pong", "id": request.id, "now": time.time()})
+                elif isinstance(request, AskHistory):
+                    entries = await _entries(room, socket.seat, request.span(room.campaign.table.seq))
+                    socket.send({"type": "entries", "id": request.id, "entries": entries})
+                elif not socket.closing:
+                    room.waiting.append((socket, request))
+                    self.scribe.wake(room)
+                    if len(room.waiting) > CROWDED:
+                        await asyncio.sleep(COOL_OFF)
+            except (Refusal, StoreError) as error:
+                socket.refuse(
+                    id_of(message.data), error if isinstance(error, Refusal) else unavailable(error)
+                )
+                await asyncio.sleep(COOL_OFF)
+
+
+async def _entries(room: Room, seat: Seat, span: range) -> list[Entry]:
+    return [seen_entry(outcome, seat) for outcome in await outcomes(room.store, room.id, span)]

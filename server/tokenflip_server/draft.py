@@ -1,0 +1,159 @@
+"""Deciding a table's waiting requests, one after another, before anything is stored or told."""
+
+import logging
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct, to_builtins
+
+from tokenflip_rules import DM, VIEWER, Outcome, Refusal, Table, decide, offers, quote, replay
+from tokenflip_rules.turn import find
+
+from . import keys
+from .campaign import IDS_REMEMBERED, SNAPSHOT_EVERY, Campaign, Line, encode, key_line, new_line
+from .frames import (
+    AskOffers,
+    AskQuote,
+    Invite,
+    KeyRequest,
+    Play,
+    Question,
+    Register,
+    Revoke,
+    Rotate,
+)
+from .sockets import Socket
+from .stores import Append
+
+log = logging.getLogger("tokenflip")
+
+
+class Job(Struct):
+    """A request, and what came of it in the latest draft."""
+
+    socket: Socket
+    request: Play | Question | KeyRequest
+    line: Line | None = None
+    raw: bytes = b""
+    table: Table | None = None
+    answer: dict[str, Any] | None = None
+    refusal: Refusal | None = None
+
+
+def roll_die(faces: int) -> int:
+    return secrets.randbelow(faces) + 1
+
+
+class Draft:
+    """It never alters the campaign, so a draft that the store turns down is simply dropped."""
+
+    __slots__ = ("campaign", "checks", "jobs", "keys", "ledger", "now", "table", "written")
+
+    def __init__(self, campaign: Campaign, now: float, ledger: Sequence[Outcome], checks: int) -> None:
+        self.campaign = campaign
+        self.table = campaign.table
+        self.keys = campaign.keys
+        self.now = now
+        self.ledger = ledger
+        self.checks = checks  # How many were waiting on the head when this was drafted.
+        self.jobs: list[Job] = []
+        self.written: list[Job] = []
+
+    def add(self, socket: Socket, request: Play | Question | KeyRequest) -> None:
+        job = Job(socket, request)
+        self.jobs.append(job)
+        if socket.fingerprint not in self.keys:
+            return  # Revoked a moment ago. The socket is about to be closed.
+        try:
+            if type(request) is Play:
+                self._play(job, request)
+            elif isinstance(request, Question):
+                job.answer = self._answer(socket, request)
+            elif isinstance(request, KeyRequest):
+                self._change_keys(job, request)
+        except Refusal as refusal:
+            job.refusal = refusal.with_traceback(None)
+        except Exception:
+            # A fault in one rule must not take every other table's batch down with it.
+            log.exception("A %s request failed.", type(request).__name__)
+            job.refusal = Refusal("invalid", "The server failed on that, and changed nothing. Tell its host.")
+
+    def append(self, table_id: str) -> Append:
+        append = Append(table_id, self.campaign.head, [job.raw for job in self.written])
+        if self.table.seq // SNAPSHOT_EVERY > self.campaign.table.seq // SNAPSHOT_EVERY:
+            ahead = self.campaign.fork()
+            for job in self.written:
+                assert job.line
+                ahead.enter(job.line, job.raw, job.table)
+            append.snapshot = encode(ahead)
+        return append
+
+    def _play(self, job: Job, request: Play) -> None:
+        # Ids first, then age, then the rules: a resent command must never be judged a second time.
+        seat = job.socket.seat
+        seq = self.campaign.stored_as(seat, request.id)
+        for earlier in self.written:
+            if earlier.line and earlier.line.id == request.id and earlier.socket.seat == seat:
+                seq = earlier.line.outcome.entry.seq
+        if seq:
+            job.answer = {"type": "duplicate", "id": request.id, "seq": seq}
+            return
+        if request.seen < self.campaign.table.seq - IDS_REMEMBERED:
+            raise Refusal("stale", "That was sent too long ago to tell if it was stored. Look at the ledger.")
+
+        table, outcome = decide(self.table, seat, request.command, self.now, roll_die, self.ledger)
+        ended: keys.KeyChanges = {}
+        if table.players is not self.table.players:
+            for player in self.table.players.keys() - table.players.keys():
+                ended |= keys.revoking(self.keys, player)
+        self._write(job, new_line(outcome, request.id, ended or None), table)
+
+    def _write(self, job: Job, line: Line, table: Table) -> None:
+        job.raw, job.line, job.table = encode(line), line, table
+        self.written.append(job)
+        self.table = table
+        if line.keys:
+            self.keys = keys.with_changes(self.keys, line.keys)
+
+    def _answer(self, socket: Socket, question: Question) -> dict[str, Any]:
+        match question:
+            case AskQuote(command=command):
+                quoted = quote(self.table, socket.seat, command, self.now, self.ledger)
+                return {"type": "quoted", "id": question.id, **to_builtins(quoted)}
+            case AskOffers(roll=roll, upcoming=upcoming):
+                if (subject := roll or upcoming) is None:
+                    raise Refusal("invalid", "Name a `roll`, or describe an `upcoming` one.")
+                found = offers(self.table, socket.seat, subject, self.now, question.as_player)
+                return {"type": "offered", "id": question.id, "offers": found}
+
+    def _change_keys(self, job: Job, request: KeyRequest) -> None:
+        if job.socket.seat != DM:
+            raise Refusal("forbidden", "Only the DM hands out and revokes keys.")
+        key = keys.new_key()
+        text, changes = self._key_changes(request, key)
+        if changes:
+            line = key_line(self.table, self.now, text, changes)
+            self._write(job, line, replay(self.table, line.outcome))
+        job.answer = {"type": "done", "id": request.id}
+        if isinstance(request, Invite | Rotate):
+            job.answer |= {"type": "invited", "key": key, "link": job.socket.link + key}
+
+    def _key_changes(self, request: KeyRequest, key: str) -> tuple[str, keys.KeyChanges]:
+        if isinstance(request, Rotate):
+            return "The DM's key is replaced.", keys.rotating(self.keys, key)
+        seat = request.player or VIEWER
+        whom = find(self.table.players, seat, "player").name if request.player else "viewers"
+        match request:
+            case Invite():
+                return f"A link is made for {whom}.", keys.granting(self.keys, keys.fingerprint(key), seat)
+            case Register(code=code):
+                paired = keys.paired_fingerprint(code, seat)
+                changes = {} if paired in self.keys else keys.granting(self.keys, paired, seat)
+                return f"A browser is paired for {whom}.", changes
+            case Revoke(key=None):
+                return f"The keys of {whom} are revoked.", keys.revoking(self.keys, seat)
+        ended = keys.fingerprint(str(request.key).strip())
+        if self.keys.get(ended, DM) == DM:
+            raise Refusal("not_found", "That is no player's or viewer's key. `rotate` replaces the DM's.")
+        return "A link is revoked.", {ended: None}

@@ -1,0 +1,133 @@
+"""The protocol's frames. `docs/protocol.md` describes them."""
+
+from typing import Annotated, Any, dataclass_transform
+
+from msgspec import DecodeError, Meta, Struct, field, json
+
+from tokenflip_rules import AnyCommand, Entry, Refusal, Upcoming, read
+from tokenflip_rules.words import Id
+
+from . import limits
+
+PROTOCOL = 1
+
+RequestId = Annotated[str, Meta(min_length=1, max_length=128)]
+Key = Annotated[str, Meta(max_length=256)]
+Seq = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+@dataclass_transform(frozen_default=True)
+class Frame(Struct, frozen=True, forbid_unknown_fields=True, tag_field="type", gc=False):
+    pass
+
+
+class Hello(Frame, tag="hello"):
+    protocol: int
+    key: Key
+    since: Seq | None = None
+    player: Id | None = None
+
+
+class Pair(Frame, tag="pair"):
+    key: Annotated[Key, Meta(min_length=22)]
+
+
+class Play(Frame, tag="command"):
+    id: RequestId
+    seen: Seq
+    command: AnyCommand
+
+
+class AskQuote(Frame, tag="quote"):
+    id: RequestId
+    command: AnyCommand
+
+
+class AskOffers(Frame, tag="offers"):
+    id: RequestId
+    roll: Id | None = None
+    upcoming: Upcoming | None = None
+    as_player: Id | None = field(default=None, name="as")
+
+
+class AskHistory(Frame, tag="history"):
+    id: RequestId
+    before: Seq | None = None
+    after: Seq | None = None
+    limit: Annotated[int, Meta(ge=1, le=limits.HISTORY_PAGE)] = 100
+
+    def span(self, seq: int) -> range:
+        whole = range((self.after or 0) + 1, seq + 1 if self.before is None else min(self.before, seq + 1))
+        return whole[-self.limit :] if self.after is None else whole[: self.limit]
+
+
+class Ping(Frame, tag="ping"):
+    id: RequestId
+
+
+class Invite(Frame, tag="invite"):
+    id: RequestId
+    player: Id | None = None
+
+
+class Register(Frame, tag="register"):
+    id: RequestId
+    player: Id
+    code: Annotated[str, Meta(min_length=64, max_length=64)]
+
+
+class Revoke(Frame, tag="revoke"):
+    id: RequestId
+    player: Id | None = None
+    key: Key | None = None
+
+
+class Rotate(Frame, tag="rotate"):
+    id: RequestId
+
+
+class Update(Frame, tag="update"):
+    seq: int
+    id: str
+    entry: Entry
+    patch: dict[str, Any]
+
+
+Opening = Hello | Pair
+KeyRequest = Invite | Register | Revoke | Rotate
+Question = AskQuote | AskOffers
+Request = Play | Question | KeyRequest | AskHistory | Ping
+
+_decode_request = json.Decoder(Request).decode
+
+
+def read_request(data: bytes) -> Request:
+    try:
+        request: Request = _decode_request(data)
+    except (DecodeError, UnicodeError, RecursionError):
+        # Slower, but it forgives what people type and explains the rest.
+        request = read_json(data, Request)
+    return request
+
+
+def read_json(data: bytes, kind: Any) -> Any:
+    try:
+        return read(json.decode(data), kind)
+    except (DecodeError, UnicodeError) as error:
+        raise Refusal("invalid", f"That is not valid JSON: {error}. Send one JSON object.") from None
+    except RecursionError:
+        raise Refusal(
+            "invalid", "That JSON is nested too deeply. Send one object, as in the manual."
+        ) from None
+
+
+class Addressed(Struct):
+    id: RequestId
+
+
+def id_of(data: bytes) -> str | None:
+    """The id of a frame that is wrong in some other way."""
+    try:
+        return json.decode(data, type=Addressed).id
+    except (DecodeError, UnicodeError, RecursionError):
+        return None

@@ -1,0 +1,14 @@
+"""What `/metrics` reports. No label holds a table's id or anyone's text."""
+
+from prometheus_client import Counter, Gauge, Histogram
+
+ENTRIES = Counter("tokenflip_entries", "Ledger entries that this process stored.")
+REFUSALS = Counter("tokenflip_refusals", "Requests refused.", ["code"])
+CONFLICTS = Counter("tokenflip_conflicts", "Appends that found the head moved, and were decided again.")
+STORE_ERRORS = Counter("tokenflip_store_errors", "Reads and appends of a table that failed.")
+SLOW_READERS = Counter("tokenflip_slow_readers", "Sockets cut off for not reading.")
+SOCKETS = Gauge("tokenflip_sockets", "Open websockets.")
+TABLES = Gauge("tokenflip_tables", "Tables in memory.")
+APPEND_SECONDS = Histogram(
+    "tokenflip_append_seconds", "Time to store one batch.", buckets=(0.001, 0.005, 0.025, 0.1, 0.5, 2.5)
+)

@@ -1,0 +1,148 @@
+"""One table in this process's memory: its campaign, its sockets, and the requests that wait on it.
+
+Nothing leaves a room, be it an update, a refusal, a quote or a welcome, until the store has confirmed that
+the head it was worked out from is still the head.
+"""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Sequence
+
+from tokenflip_rules import DM, Outcome, Refusal, Seat, Undo
+
+from . import campaign as ledger
+from .audience import Audience
+from .campaign import Campaign, Diverged
+from .draft import Draft, Job
+from .frames import AskQuote, KeyRequest, Play, Question
+from .sockets import Close, Socket
+from .stores import Store, StoreError, Uncertain
+from .throttle import Throttle
+
+JOBS_A_DRAFT = 16  # So that a busy table cannot keep the others waiting.
+
+
+class Room:
+    def __init__(self, id: str, store: Store) -> None:
+        self.id = id
+        self.store = store
+        self.campaign = Campaign()
+        self.audience = Audience()
+        self.waiting: deque[tuple[Socket, Play | Question | KeyRequest]] = deque()
+        self.checks: list[asyncio.Future[None]] = []  # Each waits to hear that the head is current.
+        self.throttles: dict[Seat, tuple[Throttle, Throttle]] = {}
+        self.behind = True  # The store may hold lines that the campaign lacks.
+        self.reading: asyncio.Task[None] | None = None
+        self.used_at = time.monotonic()
+        self._just_read = False
+        self._recalled: Sequence[Outcome] | None = None  # For the undo at the front of the queue.
+
+    @property
+    def exists(self) -> bool:
+        return bool(self.campaign.head)
+
+    def must_read(self) -> bool:
+        # Draft at least once between reads, or a busier process's hints could starve this one.
+        if self.behind and not self._just_read:
+            return True
+        return self._recalled is None and self._next_undo() is not None
+
+    async def read(self) -> None:
+        """Catch up with the store, and fetch the entries that a waiting undo needs."""
+        self.behind = False
+        try:
+            await self._catch_up()
+            if undo := self._next_undo():
+                self._recalled = await ledger.outcomes(
+                    self.store, self.id, undo.needs(self.campaign.table.seq)
+                )
+        except StoreError as error:
+            self.behind = True
+            # With lines unread, there is no telling whether a waiting command is among them.
+            self._turn_away({socket for socket, _ in self.waiting}, error)
+            self._answer_checks(len(self.checks), error)
+            raise
+        if not self.exists:
+            self._answer_checks(len(self.checks))
+        self._just_read = bool(self.waiting or self.checks)
+
+    async def _catch_up(self) -> None:
+        if self.exists:
+            try:
+                async for line, raw in ledger.news(self.store, self.id, self.campaign):
+                    self.audience.announce(self.campaign.table, line)
+                    self.campaign.enter(line, raw)
+                    if line.keys:
+                        self.audience.evict(self.campaign.keys)
+                return
+            except Diverged:
+                pass
+        self.campaign = await ledger.load(self.store, self.id) or Campaign()
+        self.audience.evict(self.campaign.keys)
+        self.audience.resynchronise(self.campaign.table)
+
+    def draft(self, now: float) -> Draft:
+        draft = Draft(self.campaign, now, self._recalled or (), len(self.checks))
+        self._just_read, self._recalled = False, None
+        while self.waiting and len(draft.jobs) < JOBS_A_DRAFT:
+            # An undo goes first in its draft, with its entries read up to the very head.
+            if draft.jobs and self._next_undo():
+                break
+            draft.add(*self.waiting.popleft())
+        return draft
+
+    def commit(self, draft: Draft) -> None:
+        campaign = self.campaign
+        for job in draft.jobs:
+            if line := job.line:
+                self.audience.announce(campaign.table, line)
+                campaign.enter(line, job.raw, job.table)
+            if job.refusal:
+                job.socket.refuse(job.request.id, job.refusal)
+            elif job.answer:
+                job.socket.send(job.answer)
+            if line and line.keys:
+                self.audience.evict(campaign.keys)
+        if draft.checks:
+            self._answer_checks(draft.checks)
+
+    def retry(self, draft: Draft) -> None:
+        self.behind = True
+        self.waiting.extendleft((job.socket, job.request) for job in reversed(draft.jobs))
+
+    def fail(self, draft: Draft, error: StoreError) -> None:
+        """Refuse what is surely not stored. Close on the rest, whose senders will resend."""
+
+        def may_be_stored(job: Job) -> bool:
+            repeated = job.answer is not None and job.answer["type"] == "duplicate"
+            return repeated or (job.line is not None and isinstance(error, Uncertain))
+
+        self._turn_away({job.socket for job in draft.jobs if may_be_stored(job)}, error)
+        for job in draft.jobs:
+            job.socket.refuse(job.request.id, unavailable(error))
+        self._answer_checks(draft.checks, error)
+
+    def _turn_away(self, sockets: set[Socket], error: StoreError) -> None:
+        for socket in sockets:
+            socket.close(Close.TRY_AGAIN, error.message)
+        # Their later commands must not overtake the ones to be resent.
+        self.waiting = deque(entry for entry in self.waiting if entry[0] not in sockets)
+
+    def _answer_checks(self, number: int, error: StoreError | None = None) -> None:
+        answered, self.checks = self.checks[:number], self.checks[number:]
+        for check in answered:
+            if not check.cancelled():
+                check.set_exception(error) if error else check.set_result(None)
+
+    def _next_undo(self) -> Undo | None:
+        if not self.waiting:
+            return None
+        socket, request = self.waiting[0]
+        if socket.seat == DM and isinstance(request, (Play, AskQuote)) and type(request.command) is Undo:
+            return request.command
+        return None
+
+
+def unavailable(error: StoreError) -> Refusal:
+    return Refusal("unavailable", f"{error.message} Nothing was changed. Try again in a moment.")

@@ -1,0 +1,77 @@
+"""Where ledgers are kept. A store knows nothing of the game: a ledger is a list of lines, counted from 1.
+
+Comparing a ledger's last line before appending is the only lock there is.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from typing import ClassVar
+
+from msgspec import Struct
+
+
+class StoreError(Exception):
+    """The store did not do it. The message is fit for players; `detail` is for the host alone."""
+
+    def __init__(self, message: str, detail: object = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.detail = f"{message} ({detail})" if detail else message
+
+
+class Uncertain(StoreError):
+    """The write was sent and no answer came. It may have landed, or may yet."""
+
+
+class Append(Struct, gc=False):
+    """Add `lines` if the ledger's last line starts with `head`. With no lines, it only checks that."""
+
+    table: str
+    head: bytes
+    lines: list[bytes]
+    snapshot: bytes | None = None
+
+
+class Store(ABC):
+    name: ClassVar[str]
+
+    @abstractmethod
+    async def append(self, batch: Sequence[Append]) -> Sequence[bool | StoreError]:
+        """For each: durable, or the head has moved (or the table is gone), or why not. One call at a time."""
+
+    @abstractmethod
+    async def read(self, table: str, first: int, last: int) -> list[bytes]:
+        """Lines `first` to `last`, or as many of them as there are."""
+
+    @abstractmethod
+    async def snapshot(self, table: str) -> bytes | None:
+        """The latest snapshot. Every table has one."""
+
+    @abstractmethod
+    async def create(self, table: str, pages: Iterable[list[bytes]], snapshot: Callable[[], bytes]) -> bool:
+        """Stage the pages, then make the table appear whole. False if the id is taken."""
+
+    @abstractmethod
+    async def delete(self, table: str) -> bool: ...
+
+    @abstractmethod
+    async def tables(self) -> list[str]: ...
+
+    @abstractmethod
+    async def ping(self) -> None: ...
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    async def warnings(self) -> list[str]:
+        """Ways in which the store, as it is set up, could lose an acknowledged write."""
+        return []
+
+    async def listen(self, hint: Callable[[str], None]) -> None:  # noqa: B027
+        """Call `hint` with each watched table that another process may have changed. Hints can be lost."""
+
+    def watch(self, table: str) -> None:  # noqa: B027
+        """Start hints for a table."""
+
+    def unwatch(self, table: str) -> None:  # noqa: B027
+        """Stop them."""

@@ -1,0 +1,120 @@
+"""One contract, for both stores."""
+
+import asyncio
+import secrets
+
+import pytest
+
+from tokenflip_server.stores import Append
+from tokenflip_server.stores.redis import RedisStore
+from tokenflip_server.stores.sqlite import SqliteStore
+
+
+@pytest.fixture(params=["redis", "sqlite"])
+async def open_store(request, redis, tmp_path):
+    opened = []
+
+    def another():
+        opened.append(RedisStore(f"{redis.url}/5") if request.param == "redis" else SqliteStore(tmp_path))
+        return opened[-1]
+
+    yield another
+    for store in opened:
+        await store.close()
+
+
+@pytest.fixture
+async def store(open_store):
+    return open_store()
+
+
+async def new_table(store):
+    table = secrets.token_hex(6)
+    assert await store.create(table, [[b"one", b"two"], [b"three"]], lambda: b"first snapshot")
+    return table
+
+
+async def test_a_created_table_reads_back(store):
+    table = await new_table(store)
+    assert await store.read(table, 1, 99) == [b"one", b"two", b"three"]
+    assert await store.read(table, 2, 2) == [b"two"]
+    assert await store.read(table, 4, 9) == []
+    assert await store.snapshot(table) == b"first snapshot"
+    assert table in await store.tables()
+
+
+async def test_an_unknown_table_has_nothing(store):
+    assert await store.read("nowhere", 1, 9) == []
+    assert await store.snapshot("nowhere") is None
+    assert not await store.delete("nowhere")
+
+
+async def test_create_never_overwrites(store):
+    table = await new_table(store)
+    assert not await store.create(table, [[b"other"]], lambda: b"other snapshot")
+    assert await store.read(table, 1, 9) == [b"one", b"two", b"three"]
+    assert await store.snapshot(table) == b"first snapshot"
+
+
+async def test_a_create_that_fails_midway_leaves_nothing(store):
+    def pages():
+        yield [b"one"]
+        raise ValueError("cut short")
+
+    with pytest.raises(ValueError, match="cut short"):
+        await store.create("partial", pages(), lambda: b"snapshot")
+    assert "partial" not in await store.tables()
+    assert await store.read("partial", 1, 9) == []
+
+
+async def test_append_needs_the_head(store):
+    table = await new_table(store)
+    assert await store.append([Append(table, b"two", [b"lost"], b"lost snapshot")]) == [False]
+    assert await store.snapshot(table) == b"first snapshot"
+    assert await store.append([Append(table, b"thr", [b"four", "fünf".encode()], b"second")]) == [True]
+    assert await store.read(table, 3, 9) == [b"three", b"four", "fünf".encode()]
+    assert await store.snapshot(table) == b"second"
+
+
+async def test_an_empty_append_only_checks_the_head(store):
+    table = await new_table(store)
+    assert await store.append([Append(table, b"three", [])]) == [True]
+    assert await store.append([Append(table, b"two", [])]) == [False]
+    assert len(await store.read(table, 1, 9)) == 3
+
+
+async def test_a_batch_has_a_result_and_a_snapshot_for_each_table(store):
+    first, second, third = [await new_table(store) for _ in range(3)]
+    batch = [
+        Append(first, b"stale", [b"a"], b"A"),
+        Append(second, b"three", [b"b"]),
+        Append(third, b"three", [b"c"], b"C"),
+    ]
+    assert await store.append(batch) == [False, True, True]
+    assert [await store.snapshot(table) for table in (first, second, third)] == [
+        b"first snapshot",
+        b"first snapshot",
+        b"C",
+    ]
+
+
+async def test_append_never_brings_a_deleted_table_back(store):
+    table = await new_table(store)
+    assert await store.delete(table)
+    assert await store.append([Append(table, b"three", [b"four"], b"snapshot")]) == [False]
+    assert await store.append([Append(table, b"", [b"four"])]) == [False]
+    assert await store.snapshot(table) is None
+    assert table not in await store.tables()
+
+
+async def test_of_many_writers_on_one_head_exactly_one_wins(store, open_store):
+    table = await new_table(store)
+    rivals = [open_store().append([Append(table, b"three", [b"by %d" % n])]) for n in range(8)]
+    results = [result for (result,) in await asyncio.gather(*rivals)]
+    assert results.count(True) == 1
+    assert await store.read(table, 4, 99) == [b"by %d" % results.index(True)]
+
+
+async def test_many_reads_at_once_all_succeed(store):
+    table = await new_table(store)
+    assert await asyncio.gather(*(store.read(table, 1, 1) for _ in range(500))) == [[b"one"]] * 500

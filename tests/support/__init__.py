@@ -1,0 +1,1 @@
+"""Real parts for tests and benchmarks: Redis, server processes, and a bare websocket client."""
