@@ -32,7 +32,8 @@ class Room:
         self.waiting: deque[tuple[Socket, Play | Question | KeyRequest]] = deque()
         self.checks: list[asyncio.Future[None]] = []  # Each waits to hear that the head is current.
         self.throttles: dict[Seat, tuple[Throttle, Throttle]] = {}
-        self.behind = True  # The store may hold lines that the campaign lacks.
+        self.behind = True  # The store holds lines that the campaign lacks.
+        self.hinted = False  # It may.
         self.reading: asyncio.Task[None] | None = None
         self.used_at = time.monotonic()
         self._just_read = False
@@ -42,15 +43,19 @@ class Room:
     def exists(self) -> bool:
         return bool(self.campaign.head)
 
+    @property
+    def has_work(self) -> bool:
+        return bool(self.waiting or self.checks or self.hinted)
+
     def must_read(self) -> bool:
         # Draft at least once between reads, or a busier process's hints could starve this one.
-        if self.behind and not self._just_read:
+        if self.behind or (self.hinted and not self._just_read):
             return True
         return self._recalled is None and self._next_undo() is not None
 
     async def read(self) -> None:
         """Catch up with the store, and fetch the entries that a waiting undo needs."""
-        self.behind = False
+        self.hinted = False
         try:
             await self._catch_up()
             if undo := self._next_undo():
@@ -58,11 +63,12 @@ class Room:
                     self.store, self.id, undo.needs(self.campaign.table.seq)
                 )
         except StoreError as error:
-            self.behind = True
-            # With lines unread, there is no telling whether a waiting command is among them.
-            self._turn_away({socket for socket, _ in self.waiting}, error)
+            if self.behind or self._next_undo():
+                # With lines unread, there is no telling whether a waiting command is among them.
+                self._turn_away({socket for socket, _ in self.waiting}, error)
             self._answer_checks(len(self.checks), error)
             raise
+        self.behind = False
         if not self.exists:
             self._answer_checks(len(self.checks))
         self._just_read = bool(self.waiting or self.checks)

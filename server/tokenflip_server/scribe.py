@@ -89,7 +89,7 @@ class Scribe:
             else:
                 metrics.CONFLICTS.inc()
                 room.retry(draft)
-            if room.waiting or room.behind:
+            if room.behind or room.has_work:
                 self._ready[room] = None
         metrics.ENTRIES.inc(stored)
 
@@ -98,10 +98,9 @@ class Scribe:
             await room.read()
         except StoreError as error:
             self._complain(error)
-        else:
-            if room.behind or room.waiting or room.checks:
-                self.wake(room)
         room.reading = None
+        if room.has_work:
+            self.wake(room)
         if room.exists:
             self.store.watch(room.id)
         else:
@@ -109,7 +108,7 @@ class Scribe:
 
     def _hint(self, table: str) -> None:
         if room := self.rooms.get(table):
-            room.behind = True
+            room.hinted = True
             self.wake(room)
 
     async def _poll(self) -> None:
@@ -117,7 +116,7 @@ class Scribe:
             await asyncio.sleep(POLL_SECONDS)
             now = time.monotonic()
             for room in list(self.rooms.values()):
-                if room.audience.sockets or room.waiting or room.checks or room.reading:
+                if room.audience.sockets or room.has_work or room.reading:
                     room.used_at = now
                     self.wake(room)  # Even an empty draft checks the head.
                 elif now - room.used_at > IDLE_SECONDS:
