@@ -23,3 +23,30 @@ python_environment() {
   "$venv/bin/python" -m pip install --quiet --disable-pip-version-check --editable "$root${1:+[$1]}" >&2
   cp "$root/pyproject.toml" "$stamp"
 }
+
+# system_packages COMMAND:PACKAGE...: installs Debian's package for each missing command, or says how.
+system_packages() {
+  missing=""
+  for pair in "$@"; do
+    command -v "${pair%%:*}" >/dev/null || missing="$missing ${pair#*:}"
+  done
+  if [ -z "$missing" ]; then return; fi
+  install="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends$missing"
+  if ! command -v apt-get >/dev/null; then
+    echo "Install these with your package manager (these are Debian's names), then run this again:$missing" >&2
+    exit 1
+  elif [ "$(id -u)" = 0 ]; then
+    sh -c "$install" >&2
+  elif sudo -n true 2>/dev/null; then
+    sudo sh -c "$install" >&2
+  else
+    printf 'Some tools are missing. Run this, then try again:\n  sudo sh -c "%s"\n' "$install" >&2
+    exit 1
+  fi
+}
+
+# node_modules FOLDER: installs that folder's locked npm packages whenever its lock file has changed.
+node_modules() {
+  if cmp -s "$1/package-lock.json" "$1/node_modules/installed"; then return; fi
+  (cd "$1" && npm ci --no-audit --no-fund >&2 && cp package-lock.json node_modules/installed)
+}
