@@ -1,8 +1,17 @@
 """JSON Merge Patches (RFC 7396) between two states of a view. Neither function alters its arguments."""
 
+from collections.abc import Mapping
+from functools import cache
+from itertools import compress
+from operator import ne
 from typing import Any
 
+from msgspec import Struct
+from msgspec.structs import astuple, fields
+
 Json = dict[str, Any]
+
+_NESTED = (dict, Struct)
 
 
 def merge(view: Json, patch: Json) -> Json:
@@ -18,14 +27,40 @@ def merge(view: Json, patch: Json) -> Json:
     return merged
 
 
-def difference(old: Json, new: Json) -> Json:
-    """The smallest patch that turns `old` into `new`."""
+def difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> Json:
+    """The smallest patch from `old` to `new`, once it is encoded. Values may be records; `None` is absence."""
     patch = {}
     for key, value in new.items():
         held = old.get(key)
-        if held != value:
-            patch[key] = difference(held, value) if type(held) is dict and type(value) is dict else value
+        if held is value:
+            continue
+        if held is None or not isinstance(value, _NESTED):
+            if held != value:
+                patch[key] = value
+        elif inner := difference(held, value) if type(value) is dict else _record_difference(held, value):
+            patch[key] = inner
     for key in old:
         if key not in new:
             patch[key] = None
     return patch
+
+
+def _record_difference(old: Any, new: Any) -> Json:
+    names, omitted = _layout(type(new))
+    patch: Json = {}
+    for name in compress(names, map(ne, astuple(old), astuple(new))):
+        value = getattr(new, name)
+        if type(value) is dict:
+            patch[name] = difference(getattr(old, name), value)
+        elif isinstance(value, Struct):
+            patch[name] = _record_difference(getattr(old, name), value)
+        else:
+            patch[name] = None if name in omitted and value == omitted[name] else value
+    return patch
+
+
+@cache
+def _layout(record: type[Struct]) -> tuple[tuple[str, ...], Json]:
+    """A record's fields, and the values at which they are left out of its JSON."""
+    optional = fields(record) if record.__struct_config__.omit_defaults else ()
+    return record.__struct_fields__, {field.name: field.default for field in optional if not field.required}

@@ -13,13 +13,11 @@ from .words import DM, VIEWER, Seat
 
 
 def seen_roll(roll: Roll | None, seat: Seat) -> Roll | None:
-    if roll is None or seat == DM:
+    if roll is None or seat == DM or not _has_secret(roll):
         return roll
     if roll.visibility == "blind" or (roll.visibility == "private" and roll.player != seat):
         return None
-    if roll.target is None or roll.target_visible:
-        return roll
-    return replace(roll, target=None, success=roll.forced or None)
+    return roll if roll.target_visible else replace(roll, target=None, success=roll.forced or None)
 
 
 def seen_entry(outcome: Outcome, seat: Seat) -> Entry:
@@ -41,7 +39,7 @@ def patch(old: Changes, new: Changes, seat: Seat) -> Json:
     """What turns a seat's view of the records `old` into its view of `new`."""
     if seat != DM and "rolls" in new:
         old, new = _seen_changes(old, seat), _seen_changes(new, seat)
-    return difference(*to_builtins((old, new)))
+    return difference(old, new)
 
 
 def insiders(old: Changes, outcome: Outcome) -> set[Seat]:
@@ -49,10 +47,18 @@ def insiders(old: Changes, outcome: Outcome) -> set[Seat]:
     seats = {DM, outcome.privy or DM} if outcome.cover else set()
     if "rolls" in old:
         for roll in (*old["rolls"].values(), *outcome.changes["rolls"].values()):
-            if seen_roll(roll, VIEWER) is not roll:
-                seats |= {DM, roll.roller} if roll and roll.visibility == "private" else {DM}
+            if roll and _has_secret(roll):
+                seats |= {DM, roll.roller} if roll.visibility == "private" else {DM}
     return seats
 
 
+def _has_secret(roll: Roll) -> bool:
+    return roll.visibility != "public" or (roll.target is not None and not roll.target_visible)
+
+
 def _seen_changes(changes: Changes, seat: Seat) -> Changes:
-    return changes | {"rolls": {key: seen_roll(roll, seat) for key, roll in changes["rolls"].items()}}
+    seen = changes.copy()
+    seen["rolls"] = rolls = changes["rolls"].copy()
+    for key, roll in rolls.items():
+        rolls[key] = seen_roll(roll, seat)
+    return seen
