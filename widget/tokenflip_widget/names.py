@@ -1,0 +1,58 @@
+"""Between the ids that the protocol uses and the names that a DM knows. Foundry's ids are random letters."""
+
+from collections.abc import Iterable, Mapping
+
+from tokenflip_rules import DM, Table
+
+from .errors import Refused
+
+
+def folded(text: object) -> str:
+    """Text as it is compared: in one letter case, with single spaces."""
+    return " ".join(str(text).split()).casefold()
+
+
+def identify(typed: str, names: Mapping[str, list[str]]) -> str:
+    """The id meant by `typed`. One that matches nothing is passed on, for the server to list the choices."""
+    if str(typed) in names:
+        return str(typed)
+    meant = [key for key, known in names.items() if folded(typed) in map(folded, (key, *known))]
+    if len(meant) > 1:
+        raise Refused("invalid", f"{typed!r} could be {' or '.join(map(repr, meant))}. Use one of those ids.")
+    return meant[0] if meant else typed
+
+
+def player_id(table: Table, typed: str) -> str:
+    return identify(
+        typed, {key: [player.name, player.character.name] for key, player in table.players.items()}
+    )
+
+
+def player_ids(table: Table, typed: Iterable[str]) -> list[str]:
+    """Several players, as a list or as one text with commas."""
+    if isinstance(typed, str):
+        whole = player_id(table, typed)
+        typed = [whole] if whole in table.players else filter(None, map(str.strip, typed.split(",")))
+    return [player_id(table, one) for one in typed]
+
+
+def seat_name(table: Table, seat: str | None) -> str:
+    """What to call a seat. Of a player who has left, only the id is known."""
+    if seat is None or seat == DM:
+        return "The DM"
+    return table.players[seat].name if seat in table.players else seat
+
+
+def new_id(name: str, taken: Mapping[str, object]) -> str:
+    """An id that reads like `name`, for a player or an NPC who is added by name alone."""
+    key = stem = folded(name).replace(" ", "-")[:40]
+    copies = 1
+    while key in taken:
+        copies += 1
+        key = f"{stem}-{copies}"
+    return key
+
+
+def spoken(word: str) -> str:
+    """One of the protocol's words as a label: `death_save` is "Death save"."""
+    return word.replace("_", " ").capitalize()
