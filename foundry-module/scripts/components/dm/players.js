@@ -1,0 +1,121 @@
+/** @import { Seat } from "../../client/seat.js" */
+/** @import { Player } from "../../client/types.js" */
+/** @import { MenuItem } from "../kit/menu.js" */
+import { h, keyed, redrawn } from "../dom.js";
+import { t } from "../i18n.js";
+import { commandButton } from "../kit/buttons.js";
+import { numberField, textField } from "../kit/fields.js";
+import { commandForm } from "../kit/form.js";
+import { live, shownIf } from "../kit/live.js";
+import { menu } from "../kit/menu.js";
+import { idFor } from "../words.js";
+import { deathForm } from "./death.js";
+import { invitation } from "./links.js";
+
+const OTHER_SEATS = ["dm", "viewer"];
+
+/**
+ * Everyone seated, what the DM can do for each, and a form to seat one more.
+ * @param {Seat} seat
+ * @param {{links: boolean}} options
+ */
+export function playerControls(seat, { links }) {
+  const list = h("ul.tokenflip-list");
+  const show = keyed(list, (id) => {
+    const facts = h("p");
+    const draw = redrawn(facts, (/** @type {Player} */ { name, character }) => [
+      h("strong", name),
+      h("small", t("Players.Character", { name: character.name, level: character.level })),
+    ]);
+    return {
+      element: h("li.tokenflip-row", { "data-player": id }, facts, playerMenu(seat, id, links)),
+      show: draw,
+    };
+  });
+  return live(seat, "tokenflip-stack", [list, seatForm(seat)], (view) => show(Object.entries(view.players)));
+}
+
+/** @param {Seat} seat */
+function seatForm(seat) {
+  const element = commandForm(seat, {
+    op: "seat_player",
+    fields: {
+      name: textField(t("Players.Name"), { required: true, narrow: true }),
+      character: textField(t("Players.CharacterName"), { required: true, narrow: true }),
+      level: numberField(t("Players.Level"), { required: true, min: 1, start: 1, keep: true }),
+    },
+    command: ({ name, character, level }, view) => ({
+      player: idFor(name, [...OTHER_SEATS, ...Object.keys(view.players)]),
+      name,
+      character: { name: character, level },
+    }),
+    onDone: () => element.matches(":focus-within") && element.querySelector("input")?.focus(),
+  });
+  return element;
+}
+
+/**
+ * @param {Seat} seat
+ * @param {string} player
+ * @param {boolean} links
+ */
+function playerMenu(seat, player, links) {
+  /** @type {MenuItem[]} */
+  const items = [
+    { label: t("Players.Link"), applies: () => links, open: () => invitation(seat, player) },
+    { label: t("Players.Edit"), open: () => corrections(seat, player) },
+    { label: t("Players.Death"), open: (onDone) => deathForm(seat, player, { onDone }) },
+  ];
+  return menu(seat, items);
+}
+
+/**
+ * @param {Seat} seat
+ * @param {string} player
+ */
+function corrections(seat, player) {
+  /** @type {(op: string, fields: import("../kit/form.js").FormPlan["fields"], quoted?: boolean) => HTMLElement} */
+  const form = (op, fields, quoted) =>
+    commandForm(seat, { op, fields, quoted, command: (values) => ({ player, ...values }) });
+  const seated = () => /** @type {Player | undefined} */ (seat.view.players[player]);
+  return [
+    form("set_character", {
+      name: textField(t("Players.CharacterName"), {
+        required: true,
+        narrow: true,
+        start: () => seated()?.character.name,
+      }),
+      level: numberField(t("Players.Level"), {
+        required: true,
+        min: 1,
+        start: () => seated()?.character.level,
+      }),
+    }),
+    shownIf(
+      seat,
+      (view) => view.settings.stacking,
+      form(
+        "adjust_inspiration",
+        {
+          points: numberField(t("Players.Inspiration"), {
+            required: true,
+            placeholder: t("Field.DifferenceHint"),
+          }),
+        },
+        true,
+      ),
+    ),
+    form("rename_player", {
+      name: textField(t("Players.Name"), { required: true, narrow: true, start: () => seated()?.name }),
+    }),
+    h(
+      "div.tokenflip-actions",
+      shownIf(
+        seat,
+        () => seated()?.burdens,
+        commandButton(seat, t("Players.ClearBurden"), { op: "clear_burden", player }),
+      ),
+      commandButton(seat, t("Players.Remove"), { op: "remove_player", player }, { confirm: true }),
+    ),
+  ];
+}

@@ -1,0 +1,62 @@
+/** @import { Seat } from "../../client/seat.js" */
+import { Refusal } from "../../client/refusal.js";
+
+const SETTLE_MS = 60;
+const RETRY_MS = 1000;
+const PASSING = ["offline", "rate_limited", "unavailable"];
+
+/**
+ * Keep the server's answer to a question fresh. It is asked only while `element` is on screen, once changes
+ * have settled, and only if the question, or something that prices depend on, differs from last time.
+ *
+ * @template Question, Answer
+ * @param {Seat} seat
+ * @param {Element} element
+ * @param {object} steps
+ * @param {(question: Question) => Promise<Answer>} steps.ask
+ * @param {(answer?: Answer, refusal?: Refusal) => void} steps.show Given neither when there is no question.
+ * @returns {(question: Question | undefined, dependsOn?: unknown) => void}
+ */
+export function inquiry(seat, element, { ask, show }) {
+  /** @type {{question?: Question, key: string, asked?: boolean}} */
+  let wanted = { key: "" };
+  let onScreen = false;
+  let timer = 0;
+
+  new IntersectionObserver((sightings) => {
+    onScreen = sightings[sightings.length - 1].isIntersecting;
+    askIn(SETTLE_MS);
+  }).observe(element);
+
+  /** @param {number} delay */
+  function askIn(delay) {
+    clearTimeout(timer);
+    timer = window.setTimeout(askNow, delay);
+  }
+
+  async function askNow() {
+    const mine = wanted;
+    if (mine.question === undefined || mine.asked || !onScreen) return;
+    mine.asked = true;
+    try {
+      const answer = await ask(mine.question);
+      if (mine === wanted) show(answer);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      if (mine !== wanted) return;
+      if (!PASSING.includes(error.code)) return show(undefined, error);
+      mine.asked = false;
+      if (seat.connection.state !== "closed") askIn(RETRY_MS);
+    }
+  }
+
+  return (question, dependsOn) => {
+    const { pool, players, settings, session } = seat.view;
+    const key =
+      JSON.stringify(question && [question, dependsOn, pool, players, settings, session.open]) ?? "";
+    if (key === wanted.key) return;
+    wanted = { question, key };
+    if (question === undefined) show();
+    else askIn(SETTLE_MS);
+  };
+}

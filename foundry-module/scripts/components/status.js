@@ -1,0 +1,41 @@
+/** @import { Connection } from "../client/connection.js" */
+import { fill, h } from "./dom.js";
+import { t } from "./i18n.js";
+import { mounted } from "./kit/live.js";
+
+/**
+ * The connection's state and, when it is down, why.
+ * @param {Connection} connection
+ */
+export function status(connection) {
+  const element = mounted("tokenflip-status", [], (signal) => {
+    connection.on("state", show, signal);
+    show();
+  });
+  element.role = "status";
+
+  function show() {
+    const state = t(`Status.${connection.state}`);
+    const why = reason(connection);
+    // Each failed retry would otherwise be read aloud again.
+    if (element.textContent === state + why) return;
+    element.dataset.state = connection.state;
+    fill(element, h("strong", state), why && h("span", why));
+  }
+
+  return element;
+}
+
+/** @param {Connection} connection */
+function reason({ trouble, url }) {
+  if (!trouble) return "";
+  if (trouble.message) return trouble.message;
+  const { protocol, host } = new URL(url);
+  const mixed = location.protocol === "https:" && protocol === "http:" && !isLoopback(url);
+  return t(`Trouble.${mixed ? "insecure" : trouble.cause}`, { host });
+}
+
+/** @param {string} url */
+export function isLoopback(url) {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+}

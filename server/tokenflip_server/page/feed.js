@@ -1,0 +1,64 @@
+/** @import { Seat } from "/module/scripts/client/seat.js" */
+/** @import { TableRoll } from "/module/scripts/client/types.js" */
+import { h, keyed, redrawn } from "/module/scripts/components/dom.js";
+import { t } from "/module/scripts/components/i18n.js";
+import { live } from "/module/scripts/components/kit/live.js";
+import { rollRecord, rollSummary } from "/module/scripts/components/roll-record.js";
+import { rollPanel } from "/module/scripts/components/roll.js";
+
+const AT_A_TIME = 6;
+
+/**
+ * The latest rolls, newest first.
+ * @param {Seat} seat
+ */
+export function rollFeed(seat) {
+  let room = AT_A_TIME;
+  const list = h("ol.feed");
+  const note = h("p.tokenflip-empty", t(seat.role === "viewer" ? "Page.NoRollsViewer" : "Page.NoRolls"));
+  const more = h(
+    "button.tokenflip-button",
+    { type: "button", "data-quiet": true, onclick },
+    t("Page.MoreRolls"),
+  );
+  const show = keyed(list, (id) => ({ element: h("li", rollPanel(seat, id, { summary: true })) }));
+
+  function onclick() {
+    room += AT_A_TIME;
+    update();
+  }
+
+  function update() {
+    const rolls = newestFirst(seat);
+    // However many goblins roll next, a player's own last roll stays, and so does one that is being typed in.
+    const own = seat.player && rolls.find(([, roll]) => roll.player === seat.player)?.[0];
+    const inUse = list.querySelector("[data-roll]:focus-within")?.getAttribute("data-roll");
+    const shown = rolls.filter(([id], place) => place < room || id === own || id === inUse);
+    note.hidden = rolls.length > 0;
+    more.hidden = shown.length === rolls.length;
+    show(shown);
+  }
+
+  return live(seat, "tokenflip-stack", [list, note, more], (view, change) => {
+    if (view.rolls !== change?.before?.rolls) update();
+  });
+}
+
+/**
+ * The newest roll alone, with nothing to press.
+ * @param {Seat} seat
+ */
+export function latestRoll(seat) {
+  const element = live(seat, "tokenflip-roll", [], () => show(newestFirst(seat)[0]?.[1]));
+  const show = redrawn(
+    element,
+    (/** @type {TableRoll | undefined} */ roll) =>
+      roll && [rollSummary(roll, seat.view), rollRecord(roll, seat.view)],
+  );
+  return element;
+}
+
+/** @param {Seat} seat */
+function newestFirst(seat) {
+  return Object.entries(seat.view.rolls).reverse();
+}

@@ -1,0 +1,131 @@
+/** @import { Seat } from "/module/scripts/client/seat.js" */
+import { seatPicker } from "/module/scripts/components/acting.js";
+import { fill, h } from "/module/scripts/components/dom.js";
+import { t } from "/module/scripts/components/i18n.js";
+import { live, shownIf } from "/module/scripts/components/kit/live.js";
+import { ledger } from "/module/scripts/components/ledger.js";
+import { proposals } from "/module/scripts/components/proposals.js";
+import { spendMenu } from "/module/scripts/components/spends.js";
+import { status } from "/module/scripts/components/status.js";
+import { itemList, npcList } from "/module/scripts/components/story.js";
+import { tray } from "/module/scripts/components/tray.js";
+import { seatName } from "/module/scripts/components/words.js";
+import { dmDesk, firstSteps } from "./desk.js";
+import { latestRoll, rollFeed } from "./feed.js";
+import { card } from "./parts.js";
+import { roller } from "./roller.js";
+
+/** @typedef {"play" | "story" | "ledger" | "dm"} Tab */
+
+/**
+ * The whole page. Every pane is always there: the style sheet decides which ones a tab shows at each width.
+ * @param {Seat} seat
+ */
+export function tablePage(seat) {
+  const isDm = seat.role === "dm";
+  const main = h("main");
+  const tabs = navigation(main, isDm ? ["play", "story", "ledger", "dm"] : ["play", "story", "ledger"]);
+  const play = h("div.pane", { "data-pane": "play" });
+  const spends = h("div.tokenflip-contents");
+
+  /** @param {Seat} acting */
+  function playAs(acting) {
+    const plays = acting.role !== "viewer";
+    fill(play, plays && card(t("Page.Roller"), roller(acting)), card(t("Page.Rolls"), rollFeed(acting)));
+    fill(spends, plays && card(t("Page.Spends"), spendMenu(acting)));
+  }
+
+  playAs(seat);
+  const ofThePool = shownIf(
+    seat,
+    (view) => view.settings.pool,
+    card(t("Story.Npcs"), npcList(seat)),
+    card(t("Story.Items"), itemList(seat)),
+  );
+  fill(
+    main,
+    h(
+      "section.felt",
+      { "aria-label": t("Page.Tray") },
+      tray(seat),
+      lull(seat, () => tabs.show("dm")),
+    ),
+    isDm && firstSteps(seat),
+    h("div.calls", proposals(seat)),
+    play,
+    h("div.pane", { "data-pane": "story" }, spends, ofThePool),
+    isDm &&
+      h(
+        "div.pane",
+        { "data-pane": "dm" },
+        dmDesk(seat, () => tabs.show("play")),
+      ),
+    h("div.pane", { "data-pane": "ledger" }, card(t("Ledger.Title"), ledger(seat))),
+  );
+  tabs.show(isDm && !seat.view.session.open ? "dm" : "play");
+  return [header(seat, tabs.element, isDm && seatPicker(seat.connection, playAs)), main];
+}
+
+/**
+ * For a stream: the tray and the latest roll, on nothing.
+ * @param {Seat} seat
+ */
+export function overlay(seat) {
+  const title = h("h1.tokenflip-unseen", seat.view.name);
+  return h("main.felt", title, tray(seat), latestRoll(seat), status(seat.connection));
+}
+
+/**
+ * @param {Seat} seat
+ * @param {Element} tabs
+ * @param {Element | false} picker
+ */
+function header(seat, tabs, picker) {
+  const name = h("h1");
+  const detail = h("p");
+  const title = live(seat, "title", [name, detail], (view) => {
+    const { open, number } = view.session;
+    const when = t(open ? "Page.Session" : number ? "Page.Between" : "Page.NotStarted", { number });
+    name.textContent = view.name;
+    detail.textContent = `${when} · ${seat.role === "viewer" ? t("Page.Watching") : seatName(view, seat.player)}`;
+  });
+  return h(
+    "header",
+    h("img", { src: "/page/icon.svg", alt: "Tokenflip", width: 40, height: 40 }),
+    title,
+    tabs,
+    picker,
+    seat.role === "viewer" && h("a", { href: `?overlay${location.hash}` }, t("Page.Overlay")),
+    status(seat.connection),
+  );
+}
+
+/**
+ * @param {HTMLElement} main
+ * @param {Tab[]} names
+ */
+function navigation(main, names) {
+  const buttons = names.map((name) =>
+    h("button", { type: "button", "data-tab": name, onclick: () => show(name) }, t(`Page.Tab.${name}`)),
+  );
+
+  /** @param {Tab} name */
+  function show(name) {
+    main.dataset.tab = name;
+    for (const button of buttons) button.ariaCurrent = `${button.dataset.tab === name}`;
+  }
+
+  return { element: h("nav", { "aria-label": t("Page.Nav") }, buttons), show };
+}
+
+/**
+ * Between sessions, says why nothing can be spent.
+ * @param {Seat} seat
+ * @param {() => void} openDesk
+ */
+function lull(seat, openDesk) {
+  if (seat.role !== "dm")
+    return shownIf(seat, ({ session }) => !session.open, h("p.lull", t("Page.Waiting")));
+  const resume = h("button.tokenflip-button.lull", { type: "button", onclick: openDesk }, t("Page.Resume"));
+  return shownIf(seat, ({ session }) => !session.open && session.number > 0, resume);
+}

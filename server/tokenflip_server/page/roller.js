@@ -1,0 +1,107 @@
+/** @import { Seat } from "/module/scripts/client/seat.js" */
+/** @import { Field, Values } from "/module/scripts/components/kit/fields.js" */
+import { randomId } from "/module/scripts/client/link.js";
+import { declarePicker } from "/module/scripts/components/declare.js";
+import { h } from "/module/scripts/components/dom.js";
+import { t } from "/module/scripts/components/i18n.js";
+import {
+  checkField,
+  choiceField,
+  numberField,
+  selectField,
+  textField,
+} from "/module/scripts/components/kit/fields.js";
+import { commandForm } from "/module/scripts/components/kit/form.js";
+import { choices } from "/module/scripts/components/words.js";
+
+// The protocol takes a skill's English name.
+const SKILLS = `Acrobatics, Animal Handling, Arcana, Athletics, Deception, History, Insight, Intimidation,
+  Investigation, Medicine, Nature, Perception, Performance, Persuasion, Religion, Sleight of Hand, Stealth,
+  Survival`.split(/,\s+/);
+
+const D20S = String.raw`[\s,]*(0?[1-9]|1\d|20)([\s,]+(0?[1-9]|1\d|20))*[\s,]*|\s*`;
+
+/**
+ * Roll with the server's dice, or type in what real ones showed.
+ * @param {Seat} seat
+ */
+export function roller(seat) {
+  const picker = declarePicker(seat, { kind: "check" });
+  const declare = h("details.tokenflip-more", h("summary", t("Page.Roll.Declare")), picker);
+  // Folding it away must not hide a spend that is about to be paid.
+  declare.addEventListener("toggle", () => declare.open || picker.clear());
+
+  return commandForm(seat, {
+    op: "report_roll",
+    fields: rollFields(seat),
+    footer: declare,
+    onValues: ({ kind, skill, advantage, disadvantage, visibility }) =>
+      picker.setUpcoming({ kind, skill, advantage, disadvantage, visibility }),
+    command: ({ dice, elven, ...values }) => ({
+      ...values,
+      roll: randomId(),
+      d20s: dice?.match(/\d+/g)?.map(Number),
+      advantage_dice: elven ? 3 : undefined,
+      declared: picker.declared(),
+    }),
+    onDone({ roll }) {
+      picker.clear();
+      declare.open = false;
+      document.querySelector(`[data-roll="${roll}"]`)?.scrollIntoView({ block: "nearest" });
+    },
+  });
+}
+
+/**
+ * @param {Seat} seat
+ * @returns {Record<string, Field>}
+ */
+function rollFields(seat) {
+  const of =
+    (/** @type {string[]} */ ...kinds) =>
+    (/** @type {unknown} */ _view, /** @type {Values} */ values) =>
+      kinds.includes(values.kind);
+  const trait = { folded: true, keep: true, narrow: true };
+  return {
+    kind: choiceField(t("Page.Roll.Kind"), { options: choices("Kind"), start: "check", keep: true }),
+    skill: selectField(t("Page.Roll.Skill"), {
+      when: of("check"),
+      narrow: true,
+      options: [
+        ["", t("Page.Roll.NoSkill")],
+        ...SKILLS.map((skill) => /** @type {[string, string]} */ ([skill, skill])),
+      ],
+    }),
+    label: textField(t("Page.Roll.Label"), { when: of("attack", "save", "initiative"), narrow: true }),
+    modifier: numberField(t("Page.Roll.Modifier"), { placeholder: "+0", keep: true }),
+    dice: textField(t("Page.Roll.Dice"), {
+      narrow: true,
+      placeholder: t("Page.Roll.DiceHint"),
+      format: { pattern: D20S, title: t("Page.Roll.DiceFormat") },
+    }),
+    advantage: checkField(t("Roll.Advantage"), { narrow: true }),
+    disadvantage: checkField(t("Roll.Disadvantage"), { narrow: true }),
+    target: numberField(t("Field.Target"), { when: of("check", "attack", "save"), folded: true }),
+    visibility: selectField(t("Page.Roll.Visibility"), { ...trait, options: choices("Visibility") }),
+    target_visible: checkField(t("Field.TargetVisible"), {
+      when: (_view, { target }) => target !== undefined,
+      // A player who types the target knows it.
+      start: seat.connection.you?.role === "player",
+      folded: true,
+    }),
+    crit_at: numberField(t("Page.Roll.CritAt"), { ...trait, when: of("attack"), placeholder: "20" }),
+    minimum: numberField(t("Page.Roll.Minimum"), {
+      ...trait,
+      keep: false,
+      when: of("check"),
+      placeholder: "1",
+    }),
+    lucky: checkField(t("Page.Roll.Lucky"), trait),
+    elven: checkField(t("Page.Roll.Elven"), { ...trait, when: of("attack") }),
+    companion: checkField(t("Page.Roll.Companion"), {
+      ...trait,
+      keep: false,
+      when: () => seat.role === "player",
+    }),
+  };
+}
