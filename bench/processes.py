@@ -1,0 +1,109 @@
+"""The processes under measurement, each on a free loopback port."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from .figures import require
+from .options import Options
+
+ROOT = Path(__file__).parent.parent
+HOST = "127.0.0.1"
+HOST_KEY = "the-benchmark-makes-its-own-tables"
+RATE_LIMIT = 1_000_000  # The limiter does its work, and never refuses.
+TOKENFLIP = (sys.executable, "-m", "tokenflip_server")
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("TOKENFLIP_")}
+
+
+@dataclass(frozen=True)
+class Service:
+    port: int
+    process: psutil.Process
+
+    @property
+    def cpu_seconds(self) -> float:
+        times = self.process.cpu_times()
+        return times.user + times.system
+
+    @property
+    def memory(self) -> int:
+        return self.process.memory_info().rss
+
+
+def new_folder(options: Options) -> Path:
+    return Path(tempfile.mkdtemp(dir=options.folder))
+
+
+@contextmanager
+def service(options: Options, *command: object) -> Iterator[Service]:
+    """Run a command, with a free port in place of "PORT", and wait until it listens."""
+    with socket.create_server((HOST, 0)) as probe:
+        port = probe.getsockname()[1]
+    words = [str(port if word == "PORT" else word) for word in command]
+    log = new_folder(options) / "output"
+    with log.open("wb") as output:
+        process = subprocess.Popen(words, stdout=output, stderr=output, cwd=ROOT, env=ENVIRONMENT)
+    try:
+        deadline = time.monotonic() + 60
+        while not _listens(port):
+            starting = process.poll() is None and time.monotonic() < deadline
+            require(starting, f"`{' '.join(words)}` did not start:\n{log.read_text()}")
+            time.sleep(0.005)
+        yield Service(port, psutil.Process(process.pid))
+    except Exception as error:
+        if process.poll() is not None:
+            error.add_note(f"`{' '.join(words)}` had stopped:\n{log.read_text()}")
+        raise
+    finally:
+        # A profile is written on a graceful stop. Nothing else needs one.
+        process.terminate() if "cProfile" in words else process.kill()
+        process.wait()
+
+
+def _listens(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((HOST, port)) == 0
+
+
+@contextmanager
+def redis(options: Options, fsync: str = "always") -> Iterator[Service]:
+    settings = {
+        "bind": HOST,
+        "port": "PORT",
+        "dir": new_folder(options),
+        "appendonly": "yes",
+        "appendfsync": fsync,
+        "maxmemory-policy": "noeviction",
+        # No forks, which would land in one contender's round and not in another's.
+        "save": "",
+        "auto-aof-rewrite-percentage": 0,
+    }
+    flags = [word for name, value in settings.items() for word in (f"--{name}", value)]
+    with service(options, "redis-server", *flags) as started:
+        yield started
+
+
+def redis_flags(store: Service) -> tuple[str, str]:
+    return "--redis", f"redis://{HOST}:{store.port}"
+
+
+def sqlite_flags(options: Options) -> tuple[str, str]:
+    return "--data", str(new_folder(options))
+
+
+@contextmanager
+def tokenflip(options: Options, store: tuple[str, str]) -> Iterator[Service]:
+    python, *module = TOKENFLIP
+    profiler = ("-m", "cProfile", "-o", options.profile) if options.profile else ()
+    flags = ("--port", "PORT", "--host-key", HOST_KEY, "--rate-limit", RATE_LIMIT, *store)
+    with service(options, python, *profiler, *module, "serve", *flags) as started:
+        yield started

@@ -1,0 +1,1 @@
+"""The measurements. Each is a function from `Options` to its figures."""
