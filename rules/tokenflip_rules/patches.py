@@ -46,7 +46,7 @@ def difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> Json:
 
 
 def _record_difference(old: Any, new: Any) -> Json:
-    names, omitted = _layout(type(new))
+    names, omitted = _layout(new.__class__)
     patch: Json = {}
     for name in compress(names, map(ne, astuple(old), astuple(new))):
         value = getattr(new, name)

@@ -58,6 +58,8 @@ class Room:
         self.hinted = False
         try:
             await self._catch_up()
+            # A sender who left may have resent to another process, and been refused there.
+            self.waiting = deque(entry for entry in self.waiting if not entry[0].gone)
             if undo := self._next_undo():
                 self._recalled = await ledger.outcomes(
                     self.store, self.id, undo.needs(self.campaign.table.seq)

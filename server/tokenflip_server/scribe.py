@@ -28,6 +28,7 @@ class Scribe:
         self.rooms: dict[str, Room] = {}
         self._ready: dict[Room, None] = {}
         self._stirred = asyncio.Event()
+        self._store_down = False
         self._complained_at: dict[str, float] = {}
 
     async def run(self) -> None:
@@ -75,13 +76,13 @@ class Scribe:
         try:
             results = await self.store.append(batch)
         except StoreError as error:
-            results = [error] * len(batch)
+            results, self._store_down = [error] * len(batch), True
         metrics.APPEND_SECONDS.observe(time.monotonic() - began)
 
         stored = 0
         for (room, draft), result in zip(drafts, results, strict=True):
             if isinstance(result, StoreError):
-                self._complain(result)
+                self._complain(room, result)
                 room.fail(draft, result)
             elif result:
                 room.commit(draft)
@@ -92,12 +93,15 @@ class Scribe:
             if room.behind or room.has_work:
                 self._ready[room] = None
         metrics.ENTRIES.inc(stored)
+        if self._store_down and True in results:
+            self._store_down = False
+            log.info("%s answers again.", self.store.name)
 
     async def _read(self, room: Room) -> None:
         try:
             await room.read()
         except StoreError as error:
-            self._complain(error)
+            self._complain(room, error)
         room.reading = None
         if room.has_work:
             self.wake(room)
@@ -126,9 +130,9 @@ class Scribe:
         del self.rooms[room.id]
         self.store.unwatch(room.id)
 
-    def _complain(self, error: StoreError) -> None:
+    def _complain(self, room: Room, error: StoreError) -> None:
         metrics.STORE_ERRORS.inc()
         now = time.monotonic()
         if now - self._complained_at.get(error.message, -COMPLAIN_SECONDS) >= COMPLAIN_SECONDS:
             self._complained_at[error.message] = now
-            log.error("%s", error.detail)
+            log.error("Table %r: %s", room.id[:64], error.detail)

@@ -45,6 +45,10 @@ class Socket:
         self.seat: Seat = VIEWER
         self.fingerprint = ""
 
+    @property
+    def gone(self) -> bool:
+        return self.closing is not None or self._transport.is_closing()
+
     def write(self, frame: bytes) -> None:
         transport = self._transport
         if self._held is not None:
@@ -78,7 +82,9 @@ class Socket:
             self.write(frame)
 
     def close(self, code: Close, reason: str = "") -> None:
-        self.closing = self.closing or asyncio.create_task(self._close(code, reason))
+        if not self.closing:
+            metrics.CLOSES.labels(code.value).inc()
+            self.closing = asyncio.create_task(self._close(code, reason))
 
     async def _close(self, code: Close, reason: str) -> None:
         fitting = reason.encode()[:123].decode(errors="ignore").encode()  # All that a close frame holds.
