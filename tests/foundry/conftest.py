@@ -1,0 +1,48 @@
+import pytest
+
+from tests.foundry.game import Game
+from tests.foundry.world import World
+from tests.support.loaded_dice import LoadedServer
+from tests.support.relay import Relay
+
+
+@pytest.fixture(scope="session")
+def loaded_server(redis, tmp_path_factory):
+    with LoadedServer(tmp_path_factory.mktemp("loaded"), redis.flags) as process:
+        yield process
+    assert "Traceback" not in process.output(), process.output()
+
+
+@pytest.fixture
+def server_dice(loaded_server):
+    """Call it with the faces that the server's next dice will show."""
+    yield loaded_server.load
+    loaded_server.load()
+
+
+@pytest.fixture
+def dnd5e():
+    """A test that depends on the version's message shapes parametrises this."""
+    return "5.3"
+
+
+@pytest.fixture
+def empty_game(browser, loaded_server, dnd5e):
+    """A new world and a new table, with no browser open yet."""
+    with World(dnd5e) as world:
+        game = Game(browser, world, loaded_server.create_table())
+        yield game
+        game.close()
+
+
+@pytest.fixture
+def game(empty_game):
+    return empty_game.begin()
+
+
+@pytest.fixture
+def relayed_game(empty_game, loaded_server):
+    """A game whose browsers reach the server through `game.relay`, which can hold or cut their traffic."""
+    with Relay(loaded_server.port) as relay:
+        empty_game.relay = relay
+        yield empty_game.begin(empty_game.link.replace(f":{loaded_server.port}/", f":{relay.port}/"))

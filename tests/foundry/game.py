@@ -1,0 +1,213 @@
+"""Browsers in a stand-in world, at a real table. Each user has a browser context of their own."""
+
+import json
+import time
+
+from playwright.sync_api import expect
+
+from tests.support.wire import Wire
+
+DEADLINE = 30
+expect.set_options(timeout=DEADLINE * 1000)
+API = "game.modules.get('tokenflip').api"
+
+
+class Card:
+    """One chat message, as one user's sidebar shows it."""
+
+    def __init__(self, user, id):
+        self.user, self.id = user, id
+        self.element = user.page.locator(f"#chat > [data-message-id='{id}']")
+        self.total = self.element.locator(".dice-total")
+        self.formula = self.element.locator(".dice-formula")
+
+    def seen_by(self, user):
+        return Card(user, self.id)
+
+    def read(self, expression):
+        """Evaluate JavaScript in which `message` is this card and `roll` its first roll."""
+        return self.user.run(
+            f"const message = game.messages.get(arg), [roll] = message.rolls; return {expression}", self.id
+        )
+
+    @property
+    def roll_id(self):
+        return self.read(f"{API}.rollId(message)")
+
+    def offer(self, op):
+        return self.element.locator(f"button[data-op={op}]").first
+
+    def spend(self, op):
+        self.element.scroll_into_view_if_needed()
+        self.offer(op).click()
+
+
+class User:
+    def __init__(self, game, id):
+        self.game, self.id = game, id
+        self.context = game.browser.new_context(viewport={"width": 1366, "height": 768})
+        self.context.set_default_timeout(DEADLINE * 1000)
+        self.frames = []
+        self.open()
+
+    def open(self):
+        self.page = self.context.new_page()
+        self.page.on("pageerror", lambda error: self.game.errors.append(f"{self.id}: {error.stack}"))
+        self.page.on("console", self._heard)
+        self.page.on("websocket", self._listen)
+        self.tray = self.page.get_by_role("complementary", name="Tokenflip")
+        self.dialog = self.page.locator(".roll-configuration")
+        self.notifications = self.page.locator("#notifications")
+        self.page.goto(f"{self.game.world.url}?user={self.id}")
+        self.page.wait_for_selector("body[data-ready]")
+        return self
+
+    def reload(self):
+        self.page.close()
+        return self.open()
+
+    def _heard(self, message):
+        # Chromium itself logs each failed attempt to reach a server that is down.
+        if message.type == "error" and not message.text.startswith("WebSocket connection"):
+            self.game.errors.append(f"{self.id}: {message.text}")
+
+    def _listen(self, socket):
+        if socket.url.endswith("/ws"):
+            socket.on("framereceived", lambda text: self.frames.append(json.loads(text)))
+
+    def run(self, body, arg=None):
+        return self.page.evaluate(f"async (arg) => {{ {body} }}", arg)
+
+    def wait_for(self, expression, arg=None):
+        self.page.wait_for_function(f"(arg) => {expression}", arg=arg, polling=20)
+        return self
+
+    def online(self):
+        return self.wait_for(f"{API}.online")
+
+    def catch_up(self):
+        """Wait until this browser has seen all that the table has stored."""
+        self.game.dm.refresh()
+        seq = self.game.dm.seq
+        self.game.eventually(lambda: any(frame.get("seq", 0) >= seq for frame in self.frames))
+        return self
+
+    def paste(self, link):
+        self.tray.get_by_label("DM link").fill(link)
+        self.tray.get_by_role("button", name="Connect", exact=True).click()
+
+    def send(self, op, **fields):
+        return self.run(f"return {API}.send(arg)", {"op": op, **fields})
+
+    def unfold(self, title):
+        section = (
+            self.tray.locator("details").filter(has=self.page.locator("> summary", has_text=title)).first
+        )
+        if section.get_attribute("open") is None:
+            section.locator("> summary").click()
+        return section
+
+    def update(self, uuid, changes):
+        self.run("await standin.fromUuid(arg.uuid).update(arg.changes)", {"uuid": uuid, "changes": changes})
+
+    def begin(self, method, *arguments, dice=(), actor=None):
+        """Start one of an actor's methods. `finish` returns its card."""
+        self.run(
+            """standin.loadedDice.push(...arg.dice);
+            const actor = arg.actor ? standin.fromUuid(arg.actor) : game.user.character;
+            window.underWay = actor[arg.method](...arg.arguments);""",
+            {"method": method, "arguments": list(arguments), "dice": list(dice), "actor": actor},
+        )
+
+    def finish(self):
+        id = self.run("return (await underWay).card?.id")
+        return id and Card(self, id)
+
+    def act(self, method, *dice, actor=None, **how):
+        self.begin(method, how, dice=dice, actor=actor)
+        return self.finish()
+
+    def roll(self, type, *dice, actor=None, **how):
+        """Make a roll whose dice show `dice`, with +3 unless `parts` says otherwise."""
+        self.begin("roll", type, how, dice=dice, actor=actor)
+        return self.finish()
+
+    def roll_declaring(self, op, type, *dice, actor=None, **how):
+        self.begin("roll", type, how | {"dialog": True}, dice=dice, actor=actor)
+        self.tick(op)
+        return self.confirm()
+
+    def tick(self, op):
+        self.dialog.locator(f"input[data-op={op}]").first.check()
+
+    def confirm(self, button="Normal"):
+        self.dialog.get_by_role("button", name=button, exact=True).click()
+        return self.finish()
+
+    @property
+    def animations(self):
+        return self.run("return standin.animations")
+
+
+class Game:
+    """`dm` is a bare client on the DM link. An error in any browser's console fails the test at `close`."""
+
+    def __init__(self, browser, world, link):
+        self.browser, self.world, self.link = browser, world, link
+        self.dm = Wire(link)
+        self.users, self.errors = [], []
+
+    def join(self, id):
+        self.users.append(User(self, id))
+        return self.users[-1]
+
+    def join_as_gm(self, id="gm", link=None):
+        gm = self.join(id)
+        gm.paste(link or self.link)
+        return gm.online()
+
+    def begin(self, link=None):
+        """The GM, Ana and Ben at the table. Each side has 3 tokens, and each player 4 Inspiration."""
+        self.gm = self.join_as_gm(link=link)
+        self.ana, self.ben = self.join("ana"), self.join("ben")
+        for user in (self.ana, self.ben):
+            user.online()
+            self.dm.do("adjust_inspiration", player=user.id, points=4)
+        self.dm.do("start_session", tokens=6)
+        self.eventually(lambda: self.world.under("ChatMessage"))
+        for user in self.users:
+            user.catch_up()
+        self.world.writes.clear()
+        return self
+
+    def eventually(self, condition):
+        """Poll through Playwright, which delivers its events only while it is being called."""
+        deadline = time.monotonic() + DEADLINE
+        while not (value := condition()):
+            assert time.monotonic() < deadline, f"Still false after {DEADLINE} s. {self.errors}"
+            next(user.page for user in self.users if not user.page.is_closed()).wait_for_timeout(20)
+        return value
+
+    def outlast_backups(self):
+        """Let every browser that stands in line for a job reach its turn, and see what it then does."""
+        for user in self.users:
+            if not user.page.is_closed():
+                user.catch_up().run("await standin.timersDone()")
+
+    @property
+    def view(self):
+        return self.dm.refresh()
+
+    def reported(self, card):
+        """The table's roll for a card, once it has one."""
+        id = card.roll_id
+        return self.eventually(lambda: self.view["rolls"].get(id))
+
+    def entries(self, op):
+        return [entry for entry in self.dm.ask("history", limit=500)["entries"] if entry["op"] == op]
+
+    def close(self):
+        for user in self.users:
+            user.context.close()
+        self.dm.close()
+        assert not self.errors, "\n".join(self.errors)

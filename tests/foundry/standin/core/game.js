@@ -1,0 +1,107 @@
+/** Foundry's globals, and `standin`: what a test uses in place of a mouse on a sheet or the canvas. */
+import { popOut } from "./chat-log.js";
+import {
+  Die,
+  loadedDice,
+  NumericTerm,
+  OperatorTerm,
+  Roll,
+  rollClasses,
+  RollTerm,
+  termClasses,
+} from "./dice.js";
+import { ChatMessage, Collection, Document, fromUuid, session } from "./documents.js";
+import { Hooks } from "./hooks.js";
+import { element, escapeHTML, getProperty, strict, strings } from "./utils.js";
+
+/** @type {Map<string, {default: unknown, onChange?: Function}>} */
+const registered = new Map();
+/** @type {Map<string, {active: boolean}>} */
+const modules = new Map();
+/** @type {{formula: string, total: number, synchronize: boolean}[]} What Dice So Nice was asked to throw. */
+const animations = [];
+
+/** @satisfies {Partial<Record<keyof foundry.helpers.ClientSettings, Function>>} */
+const settings = {
+  /** @type {(scope: string, key: string, config: any) => void} */
+  register: (scope, key, config) => void registered.set(`${scope}-${key}`, config),
+
+  /** @type {(scope: string, key: string) => any} */
+  get(scope, key) {
+    const config = registered.get(`${scope}-${key}`);
+    if (!config) throw new Error(`${scope}.${key} is not a registered setting.`);
+    return fromUuid("Setting.world")._source[`${scope}-${key}`] ?? config.default;
+  },
+
+  /** @type {(scope: string, key: string, value: unknown) => Promise<unknown>} */
+  set: (scope, key, value) => fromUuid("Setting.world").update({ [`${scope}-${key}`]: value }),
+};
+Hooks.on("updateSetting", (/** @type {Document} */ _, /** @type {object} */ changed) => {
+  for (const [name, value] of Object.entries(changed)) registered.get(name)?.onChange?.(value);
+});
+
+const users = Object.defineProperty(new Collection("User"), "activeGM", {
+  get: () => new Collection("User").filter((user) => user.isGM && user.active)[0] ?? null,
+});
+
+const dice3d = {
+  /** @type {(roll: Roll, user: object, synchronize: boolean) => Promise<unknown>} */
+  showForRoll: async ({ formula, total = 0 }, _user, synchronize) =>
+    animations.push({ formula, total, synchronize }),
+};
+
+/** @satisfies {Partial<Record<keyof ReadyGame, unknown>>} */
+const parts = {
+  users,
+  actors: new Collection("Actor"),
+  messages: new Collection("ChatMessage"),
+  combats: new Collection("Combat"),
+  settings: strict("game.settings", settings),
+  i18n: strict("game.i18n", { localize: strings.localize }),
+  world: strict("game.world", { id: "sunless-road" }),
+  modules: strict("game.modules", {
+    /** @param {string} id */
+    get(id) {
+      if (session.modules.includes(id) && !modules.has(id)) modules.set(id, { active: true });
+      return modules.get(id);
+    },
+  }),
+  get user() {
+    return users.get(session.userId);
+  },
+  get release() {
+    return strict("game.release", { generation: session.generation });
+  },
+  get dice3d() {
+    return session.modules.includes("dice-so-nice") ? strict("game.dice3d", dice3d) : undefined;
+  },
+};
+export const game = strict("game", parts);
+
+/** Foundry shows a notification's text as HTML. */
+const notify = (/** @type {string} */ html) =>
+  document.querySelector("#notifications")?.append(element(`<li>${html}</li>`));
+
+/** Resolves after any timer of up to five seconds that is running now, however busy the machine is. */
+const timersDone = () => new Promise((resolve) => setTimeout(resolve, 5000));
+
+/** @type {Record<string, any>} */
+export const CONFIG = strict("CONFIG", { Dice: { rolls: rollClasses, terms: termClasses } });
+
+export const globals = {
+  game,
+  CONFIG,
+  CONST: strict("CONST", { DOCUMENT_OWNERSHIP_LEVELS: { OWNER: 3 } }),
+  Hooks: strict("Hooks", Hooks),
+  Roll,
+  ChatMessage,
+  ui: strict("ui", { notifications: strict("ui.notifications", { info: notify, warn: notify }) }),
+  foundry: strict("foundry", {
+    utils: strict("foundry.utils", { escapeHTML, getProperty }),
+    dice: strict("foundry.dice", {
+      Roll,
+      terms: { Die, DiceTerm: Die, NumericTerm, OperatorTerm, RollTerm },
+    }),
+  }),
+  standin: { animations, create: Document.createUnder, fromUuid, loadedDice, popOut, timersDone },
+};

@@ -1,0 +1,68 @@
+/** dnd5e's chat cards, in the shapes of version 5.3 (with Foundry 13) and 6.0 (with Foundry 14). */
+import { redraw } from "../core/chat-log.js";
+import { ChatMessage, fromUuid } from "../core/documents.js";
+import { game } from "../core/game.js";
+import { Hooks } from "../core/hooks.js";
+import { element, escapeHTML, getProperty } from "../core/utils.js";
+
+export const isVersion6 = () => game.release.generation >= 14;
+
+/** @type {Record<string, string>} */
+const TYPES = { attack: "attack", damage: "damage", save: "save", death: "save" };
+
+/** @type {(type: string, about: {origin?: string, targets?: object[]}) => object} */
+export function cardData(type, { origin, targets }) {
+  if (isVersion6()) return { type: TYPES[type] ?? "check", system: { origin, targets } };
+  return { flags: { dnd5e: { roll: { type }, originatingMessage: origin, targets } } };
+}
+
+/** @param {ChatMessage} message */
+const originOf = (message) =>
+  fromUuid(
+    `ChatMessage.${getProperty(message._source, isVersion6() ? "system.origin" : "flags.dnd5e.originatingMessage")}`,
+  );
+
+/** @param {ChatMessage} usage */
+export const rolledFrom = (usage) => game.messages.filter((message) => originOf(message) === usage);
+
+/** @param {ChatMessage} message */
+const isSummarised = (message) => message.type === "save" && Boolean(originOf(message));
+
+export class ChatMessage5e extends ChatMessage {
+  /** @param {object} changes */
+  updateSource(changes) {
+    super.updateSource(changes);
+    // Version 6 resolves this field to the card itself.
+    if (this.system.origin) Object.defineProperty(this.system, "origin", { get: () => originOf(this) });
+  }
+
+  renderHTML() {
+    const summaries = rolledFrom(this)
+      .filter(isSummarised)
+      .map((save) => `<div class="card-summary" data-message-id="${save.id}">${diceHtml(save)}</div>`);
+    const html = element(`<li class="chat-message" data-message-id="${this.id}">
+      <b>${escapeHTML(this.speaker.alias ?? "")}</b> <span class="flavor-text">${escapeHTML(this.flavor)}</span>
+      <div class="message-content">${this.rolls.length ? diceHtml(this) : this.content}${summaries.join("")}</div>
+    </li>`);
+    html.hidden = isSummarised(this);
+    Hooks.callAll("dnd5e.renderChatMessage", this, html);
+    return html;
+  }
+}
+
+for (const hook of ["createChatMessage", "updateChatMessage"])
+  Hooks.on(hook, (/** @type {ChatMessage} */ message) => isSummarised(message) && redraw(originOf(message)));
+
+/** @param {ChatMessage} message */
+function diceHtml(message) {
+  if (!message.isContentVisible) return `<h4 class="dice-total">?</h4>`;
+  const [roll] = message.rolls;
+  const targets = (isVersion6() ? message.system.targets : message.flags.dnd5e?.targets) ?? [];
+  const rows = targets.map((/** @type {{ac: number}} */ { ac }) => {
+    const verdict = !roll.isCritical && (roll.total < ac || roll.isFumble) ? "miss" : "hit";
+    return isVersion6()
+      ? `<target-pill data-${verdict}>Target</target-pill>`
+      : `<ul><li class="target ${verdict}">Target</li></ul>`;
+  });
+  return `<div class="dice-formula">${roll.formula}</div><h4 class="dice-total">${roll.total}</h4>${rows.join("")}`;
+}
