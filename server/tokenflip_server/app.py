@@ -1,6 +1,7 @@
 """The HTTP routes."""
 
 import logging
+import re
 import secrets
 from dataclasses import dataclass
 
@@ -11,13 +12,14 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from tokenflip_rules import DM, Refusal
 from tokenflip_rules.referee import NewTable
 
-from . import archive, assets, keys, limits, tables
+from . import archive, assets, keys, limits, metrics, tables
 from .door import Door
 from .frames import read_json
 from .stores import StoreError
 
 log = logging.getLogger("tokenflip")
 
+HOST = re.compile(r"[\w.:\[\]-]{1,260}", re.ASCII)
 STATUS = {"invalid": 400, "forbidden": 403, "not_found": 404}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'",
@@ -40,20 +42,23 @@ class Routes:
             [
                 web.get("/", _page("front.html")),
                 web.get("/t/{table}", _page("table.html")),
-                web.get("/t/{table}/ws", self.websocket),
-                web.get("/t/{table}/export", _explained(self.export)),
+                web.get("/t/{table}/ws", _explained(self.websocket)),
+                web.get("/t/{table}/export", _explained(self.export), allow_head=False),
                 web.post("/tables", _explained(self.create_table)),
-                web.get(assets.MANIFEST_PATH, self.manifest),
-                web.get(assets.DOWNLOAD_PATH, self.download),
+                web.get(assets.MANIFEST_PATH, _explained(self.manifest)),
+                web.get(assets.DOWNLOAD_PATH, _explained(self.download)),
                 web.get("/healthz", _explained(self.health)),
                 web.get("/metrics", _metrics),
                 web.static("/page", assets.PAGE),
                 web.static("/module", assets.MODULE),
+                web.route("*", "/{anything:.*}", _explained(_nothing)),
             ]
         )
         return app
 
     def origin(self, request: web.Request) -> str:
+        if not (self.public_url or HOST.fullmatch(request.host)):
+            raise Refusal("invalid", "The `Host` header is not a host's name or address.")
         return self.public_url or f"{request.scheme}://{request.host}"
 
     async def websocket(self, request: web.Request) -> web.StreamResponse:
@@ -65,6 +70,7 @@ class Routes:
         room = await self.door.scribe.visit(table)
         if room.campaign.keys.get(keys.fingerprint(_bearer(request))) != DM:
             raise Refusal("forbidden", "An export needs the DM's key, as `Authorization: Bearer KEY`.")
+        log.info("The DM of the table %s is exporting it.", table)
         response = web.StreamResponse(headers={"Content-Type": "application/jsonl; charset=utf-8"})
         await response.prepare(request)
         try:
@@ -80,8 +86,14 @@ class Routes:
         if not self.host_key:
             raise Refusal("not_found", "This server's host makes its tables with `tokenflip table create`.")
         if not secrets.compare_digest(keys.fingerprint(_bearer(request)), keys.fingerprint(self.host_key)):
+            metrics.WRONG_HOST_KEYS.inc()
             raise Refusal("forbidden", "That is not this server's host key. Ask its host.")
-        name = read_json(await request.read(), NewTable).name
+        try:
+            name = read_json(await request.read(), NewTable).name
+        except web.HTTPRequestEntityTooLarge:
+            raise Refusal("invalid", f"The limit is {limits.FRAME_BYTES} bytes. Send only a name.") from None
+        except (web.RequestPayloadError, ConnectionError):
+            raise Refusal("invalid", "The request's body is damaged or cut short. Send it again.") from None
         created = await tables.create(self.door.scribe.store, name, self.origin(request))
         log.info("Created the table %s.", created["table"])
         return web.json_response(created, status=201)
@@ -121,6 +133,10 @@ def _explained(handler: Handler) -> Handler:
 def _bearer(request: web.Request) -> str:
     scheme, _, key = request.headers.get("Authorization", "").partition(" ")
     return key.strip() if scheme.lower() == "bearer" else ""
+
+
+async def _nothing(request: web.Request) -> web.Response:
+    raise Refusal("not_found", "There is nothing at this address. Check the link.")
 
 
 async def _metrics(request: web.Request) -> web.Response:

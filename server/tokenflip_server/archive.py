@@ -1,13 +1,14 @@
 """A table as a JSON Lines file: a header, then each line of its ledger. Both ways run in flat memory."""
 
 from collections.abc import AsyncIterator, Iterator
+from io import TextIOWrapper
 from itertools import count
-from typing import Annotated, TextIO, TypeVar
+from typing import Annotated, BinaryIO, TextIO, TypeVar
 
-from msgspec import DecodeError, Meta, Struct, json
+from msgspec import DecodeError, Meta, Raw, Struct, json
 from msgspec.structs import replace
 
-from tokenflip_rules import Refusal
+from tokenflip_rules import Changes, Refusal
 
 from . import limits, tables
 from .campaign import FORMAT, PAGE, TABLE_ID, Campaign, Line, decode_line, encode
@@ -17,12 +18,23 @@ T = TypeVar("T")
 
 
 class Versioned(Struct):
-    tokenflip: int  # The format's version.
+    tokenflip: Annotated[int, Meta(ge=1)]  # The format's version.
 
 
 class Header(Versioned):
     table: Annotated[str, Meta(pattern=TABLE_ID)]
     entries: Annotated[int, Meta(ge=1)]
+
+
+class Parts(Struct):
+    changes: dict[str, Raw]
+    before: dict[str, Raw] | None = None
+
+
+class Outline(Struct):
+    """Which parts of the table a line names. Decoding a `Line` drops unknown ones without a word."""
+
+    outcome: Parts
 
 
 async def export(store: Store, table: str, *, with_keys: bool) -> AsyncIterator[bytes]:
@@ -39,13 +51,14 @@ async def export(store: Store, table: str, *, with_keys: bool) -> AsyncIterator[
         yield b"\n".join(page) + b"\n"
 
 
-async def restore(store: Store, file: TextIO) -> tuple[str, Campaign]:
+async def restore(store: Store, file: BinaryIO) -> tuple[str, Campaign]:
     """Import a file, all or nothing, and return the table's id and state."""
-    rows = _rows(file)
+    # A byte that is not UTF-8 is carried as far as its own line, so that the refusal can name it.
+    rows = _rows(TextIOWrapper(file, "utf-8-sig", errors="surrogateescape"))
     number, row = next(rows, (1, ""))
     if not row:
         raise _fault(number, "the file is empty")
-    if (version := _decoded(number, row, Versioned, "a Tokenflip export's header").tokenflip) != FORMAT:
+    if (version := _decoded(number, row, Versioned, "a Tokenflip export's header").tokenflip) > FORMAT:
         raise _fault(number, f"the file is in format {version} and this Tokenflip reads {FORMAT}. Upgrade it")
     header = _decoded(number, row, Header, "a Tokenflip export's header")
 
@@ -64,6 +77,9 @@ def _pages(
     page: list[bytes] = []
     for number, row in rows:
         line = _decoded(number, row, Line, "a whole ledger entry")
+        parts = _decoded(number, row, Outline, "a whole ledger entry").outcome
+        if unknown := {*parts.changes, *(parts.before or ())} - Changes.__optional_keys__:
+            raise _fault(number, f"it changes {min(unknown)[:60]!r}, which is no part of a table")
         due = campaign.table.seq + 1
         if due > header.entries:
             raise _fault(number, f"the header promises only {header.entries} entries")
@@ -82,10 +98,7 @@ def _pages(
 
 def _rows(file: TextIO) -> Iterator[tuple[int, str]]:
     for number in count(1):
-        try:
-            row = file.readline(limits.IMPORT_LINE_CHARACTERS + 1)
-        except UnicodeError:
-            raise _fault(number, "the file is not UTF-8 from about here. Save it as UTF-8") from None
+        row = file.readline(limits.IMPORT_LINE_CHARACTERS + 1)
         if not row:
             return
         if len(row) > limits.IMPORT_LINE_CHARACTERS:
@@ -97,7 +110,9 @@ def _rows(file: TextIO) -> Iterator[tuple[int, str]]:
 def _decoded(number: int, row: str, kind: type[T], what: str) -> T:
     try:
         return json.decode(row, type=kind)
-    except (DecodeError, UnicodeError, RecursionError) as error:
+    except UnicodeError:
+        raise _fault(number, "it is not UTF-8. The file is cut short, or saved in another encoding") from None
+    except (DecodeError, RecursionError) as error:
         raise _fault(number, f"it is not {what} ({str(error)[:200]})") from None
 
 

@@ -3,21 +3,25 @@
 import json
 import logging
 import os
+import re
 import signal
 import subprocess
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
-from typing import Any, BinaryIO, TextIO
-from urllib.parse import urlsplit
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
 
 import click
+from click.core import ParameterSource
 from platformdirs import user_data_path
 
 from tokenflip_rules import DM, Refusal
 
 from . import archive, limits, tables
+from .campaign import TABLE_ID, load
 from .stores import Store, StoreError
 
 if sys.platform == "win32":
@@ -37,15 +41,18 @@ def flag(name: str, *names: str, **options: Any) -> Callable[[Callable[..., Any]
 def _origin(context: click.Context, parameter: click.Parameter, url: str | None) -> str | None:
     if url is None:
         return None
-    parts = urlsplit(url.strip())
-    if parts.scheme not in ("http", "https") or not parts.netloc or parts.path.strip("/"):
+    origin = url.strip().rstrip("/").lower()
+    if not re.fullmatch(r"https?://[\w.:\[\]-]+", origin):
         raise click.BadParameter("give a scheme and a host with no path, such as https://dice.example.org")
-    return f"{parts.scheme}://{parts.netloc}"
+    return origin
 
 
 def _table_id(context: click.Context, parameter: click.Parameter, typed: str) -> str:
     """A table's id, or the id in one of its links."""
-    return typed.strip().partition("#")[0].rpartition("/")[2].lower()
+    table = typed.strip().partition("#")[0].rstrip("/").rpartition("/")[2].lower()
+    if not re.match(TABLE_ID, table):
+        raise click.BadParameter("give a table's id or link. `tokenflip table list` shows the ids")
+    return table
 
 
 public_url = flag("--public-url", callback=_origin, metavar="URL", help="The address to put in links.")
@@ -77,15 +84,21 @@ def with_store(command: Callable[..., Awaitable[None]]) -> Callable[..., None]:
             raise click.ClickException(refusal.message) from None
         except StoreError as error:
             raise click.ClickException(error.detail) from None
+        except UnicodeError:
+            raise click.ClickException("An argument is not valid text in this terminal's encoding.") from None
 
     return runner
 
 
 def _open_store(redis: str | None, data: Path | None) -> Store:
+    if redis is not None and data:
+        source = click.get_current_context().get_parameter_source
+        if source("redis") is source("data"):
+            raise click.UsageError("Give --redis or --data (or their TOKENFLIP_ variables), not both.")
+        if source("data") is ParameterSource.COMMANDLINE:  # A flag overrules the other's variable.
+            redis = None
     # Imported here, so that each store starts without the other's libraries.
-    if redis and data:
-        raise click.UsageError("Give --redis or --data (or their TOKENFLIP_ variables), not both.")
-    if redis:
+    if redis is not None:
         from .stores.redis import RedisStore
 
         return RedisStore(redis)
@@ -153,17 +166,29 @@ async def create(store: Store, name: str, as_json: bool, public_url: str | None)
 @with_store
 async def list_tables(store: Store, as_json: bool) -> None:
     """List the tables."""
-    rows = []
+    rows, faults = [], []
     for table in await store.tables():
-        state = (await tables.fetch(store, table)).table
+        try:
+            campaign = await load(store, table)
+        except StoreError as error:
+            await store.ping()  # One damaged table must not hide the rest, but a lost store ends the list.
+            faults.append(f"{table}: {error.detail}")
+            continue
+        if campaign is None:
+            continue
+        state = campaign.table
         rows.append(
             {"table": table, "name": state.name, "entries": state.seq, "players": list(state.players)}
         )
         if not as_json:
             name = "".join(letter if letter.isprintable() else " " for letter in state.name)
             click.echo(f"{table}  {state.seq:>7} entries  {len(state.players):>2} players  {name}")
-    if as_json or not rows:
-        click.echo(json.dumps(rows) if as_json else "There are no tables.", err=not as_json)
+    if as_json:
+        click.echo(json.dumps(rows))
+    if faults:
+        raise click.ClickException("\n".join(faults))
+    if not (rows or as_json):
+        click.echo("There are no tables.", err=True)
 
 
 @table_group.command()
@@ -203,25 +228,51 @@ async def delete(store: Store, table: str) -> None:
 @table_group.command()
 @table_id
 @flag(
-    "--output", type=click.File("wb", lazy=True), default="-", help="Write to this file, not standard output."
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Write to this file, not standard output.",
 )
 @with_store
-async def export(store: Store, table: str, output: BinaryIO) -> None:
+async def export(store: Store, table: str, output: Path | None) -> None:
     """Write a table as JSON Lines, key hashes included."""
-    async for chunk in archive.export(store, table, with_keys=True):
-        output.write(chunk)
+    try:
+        with _whole_or_not_at_all(output) as file:
+            async for chunk in archive.export(store, table, with_keys=True):
+                file.write(chunk)
+            file.flush()
+    except OSError as error:
+        raise click.ClickException(f"Cannot write {output or 'the export'}: {error.strerror}.") from None
+
+
+@contextmanager
+def _whole_or_not_at_all(path: Path | None) -> Iterator[BinaryIO]:
+    """A failed export must not spoil the backup that it was to replace."""
+    if path is None or str(path) == "-":
+        yield sys.stdout.buffer
+    elif path.exists() and not path.is_file():  # A pipe or a device.
+        with path.open("wb") as file:
+            yield file
+    else:
+        path = path.resolve()
+        with TemporaryDirectory(dir=path.parent) as folder:
+            (draft := Path(folder, path.name)).touch(mode=0o600)
+            with draft.open("wb") as file:
+                yield file
+                os.fsync(file.fileno())
+            draft.replace(path)
 
 
 @table_group.command("import")
-@click.argument("file", type=click.File(encoding="utf-8-sig"))
+@click.argument("file", type=click.File("rb"))
 @public_url
 @with_store
-async def import_table(store: Store, file: TextIO, public_url: str | None) -> None:
+async def import_table(store: Store, file: BinaryIO, public_url: str | None) -> None:
     """Read an export. It keeps its id and keys, and never replaces a table."""
     table, campaign = await archive.restore(store, file)
     click.echo(f"Imported {table}, with {campaign.table.seq} entries.")
     if DM not in campaign.keys.values():  # A DM's own export holds no keys.
-        _hand_out(tables.handout(public_url or _local(), table, await tables.rotate(store, table)), False)
+        key = await tables.rotate(store, table)
+        _hand_out(tables.handout(public_url or _local(), table, key), as_json=False)
 
 
 def _local() -> str:

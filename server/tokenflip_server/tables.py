@@ -57,6 +57,9 @@ async def rotate(store: Store, table: str, *, everyone: bool = False) -> str:
 
 
 async def revoke(store: Store, table: str, seat: str) -> None:
+    if seat == DM:
+        raise Refusal("invalid", "A table always has a DM's key. `tokenflip table rotate` replaces it.")
+
     def changes(campaign: Campaign) -> keys.KeyChanges:
         find(dict.fromkeys((*campaign.table.players, VIEWER)), seat, "seat")
         return keys.revoking(campaign.keys, seat)

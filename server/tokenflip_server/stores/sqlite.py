@@ -5,7 +5,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,7 +14,9 @@ from . import Append, Store, StoreError, Uncertain
 
 T = TypeVar("T")
 
+LOCK_SECONDS = 5
 ABANDONED_AFTER = 24 * 3600
+FAILED_WRITE = "The server's SQLite file failed during a write."
 
 # A ledger with no name is still being staged.
 SCHEMA = """
@@ -39,17 +41,26 @@ class SqliteStore(Store):
     name = "SQLite"
 
     def __init__(self, folder: Path) -> None:
-        self._path = folder / "tokenflip.sqlite3"
+        self.path = folder / "tokenflip.sqlite3"
         self._worker = ThreadPoolExecutor(1, "sqlite")
 
     async def append(self, batch: Sequence[Append]) -> Sequence[bool | StoreError]:
-        def append_all() -> list[bool]:
-            if not any(append.lines for append in batch):
-                return list(map(self._append, batch))
-            with self._transaction():
-                return list(map(self._append, batch))
+        return await self._run(lambda: self._append_all(batch))
 
-        return await self._run(append_all)
+    def _append_all(self, batch: Sequence[Append]) -> list[bool | StoreError]:
+        try:
+            with self._transaction() if any(append.lines for append in batch) else nullcontext():
+                return list(map(self._append, batch))
+        except sqlite3.OperationalError:
+            raise  # The file is locked, full or out of reach, for every table alike.
+        except sqlite3.DatabaseError as error:
+            if len(batch) == 1:
+                return [self._failure(error)]
+        # One table's rows are damaged, and the others must not fail with it.
+        try:
+            return [result for append in batch for result in self._append_all([append])]
+        except sqlite3.Error as error:
+            raise Uncertain(FAILED_WRITE, error) from error
 
     def _append(self, append: Append) -> bool:
         query = f"SELECT ledger, seq, line FROM lines WHERE {NAMED} ORDER BY seq DESC LIMIT 1"
@@ -110,10 +121,19 @@ class SqliteStore(Store):
 
     @cached_property
     def _db(self) -> sqlite3.Connection:
-        self._path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        db = sqlite3.connect(self._path, isolation_level=None)
-        db.executescript(SCHEMA)
-        return db
+        self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self.path.touch(mode=0o600)
+        db = sqlite3.connect(self.path, isolation_level=None, timeout=LOCK_SECONDS)
+        deadline = time.monotonic() + LOCK_SECONDS
+        while True:
+            try:
+                db.executescript(SCHEMA)
+                return db
+            except sqlite3.OperationalError as error:
+                # Of two processes that turn a new file to WAL at once, one fails without waiting.
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.01)
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
@@ -124,7 +144,7 @@ class SqliteStore(Store):
             try:
                 self._db.commit()
             except sqlite3.Error as error:
-                raise Uncertain("The server's SQLite file failed during a write.", error) from error
+                raise Uncertain(FAILED_WRITE, error) from error
         finally:
             self._db.rollback()
 
@@ -135,4 +155,7 @@ class SqliteStore(Store):
         try:
             return await asyncio.get_running_loop().run_in_executor(self._worker, job)
         except (sqlite3.Error, OSError) as error:
-            raise StoreError("The server cannot use its SQLite file.", f"{self._path}: {error}") from error
+            raise self._failure(error) from error
+
+    def _failure(self, error: Exception) -> StoreError:
+        return StoreError("The server cannot use its SQLite file.", f"{self.path}: {error}")
