@@ -16,7 +16,7 @@ from .refusal import Refusal
 from .sight import seen_roll
 from .table import Paid, Pool, Record, Roll
 from .turn import Turn
-from .words import DM, Currency, Id, Seat, Story
+from .words import DM, VIEWER, Currency, Id, Seat, Story
 
 Who = Literal["dm", "player", "any"]
 
@@ -33,9 +33,9 @@ class Command(Record, kw_only=True, tag_field="op"):
 
     def check_seat(self, seat: Seat) -> None:
         if self.who == "dm" and seat != DM:
-            raise Refusal("forbidden", f"`{self.op}` is for the DM alone, and takes no `as`.")
+            raise Refusal("forbidden", f"Only the DM can use `{self.op}`, and without `as`. Ask the DM.")
         if self.who == "player" and seat == DM:
-            raise Refusal("forbidden", f"`{self.op}` is a player's to give. Add `as` to act for one.")
+            raise Refusal("forbidden", f"Only a player can use `{self.op}`. Add `as` to act for one.")
 
     def take(self, turn: Turn) -> str:
         self.check_seat(turn.seat)
@@ -79,7 +79,8 @@ class Spend(Command, kw_only=True):
             check_ever_payable(pool, cost)
             short = f"the DM holds {pool.dm}" if turn.seat == DM else f"the players hold {pool.players}"
             raise Refusal(
-                "not_enough", f"That costs {cost} and {short}. Tokens come back when the other side spends."
+                "not_enough",
+                f"That costs {cost} and {short}. Choose something cheaper, or let the other side spend.",
             )
 
     def pay(self, turn: Turn, cost: int) -> str:
@@ -133,11 +134,13 @@ class RollSpend(Spend, kw_only=True):
     def d6s(self) -> int:
         return 0
 
-    def check_worth(self, seen: Roll, amended: Roll) -> None:
+    def check_worth(self, turn: Turn, seen: Roll, amended: Roll) -> None:
         """Refuse what the spender can see is useless."""
-        d20.check_d20_can_help(seen, amended)
+        spender = turn.table.players.get(turn.seat)
+        inspired = bool(spender and spender.inspiration and turn.table.settings.stacking)
+        d20.check_d20_can_help(seen, amended, inspired=inspired)
 
-    def check_in_secret(self, roll: Roll, *, declared: bool) -> None:
+    def check_in_secret(self, turn: Turn, roll: Roll, *, declared: bool) -> None:
         """The last check, and the only one that may read what the spender cannot see."""
 
     def tell(self, title: str, was: Roll, roll: Roll) -> str:
@@ -156,24 +159,28 @@ class RollSpend(Spend, kw_only=True):
             and roll.kind in ("save", "death_save")
             and not turn.table.settings.tokens_on_saves
         ):
-            raise Refusal("forbidden", "Tokens work on checks and attacks, unless `tokens_on_saves` is on.")
+            raise Refusal(
+                "forbidden", "Tokens do not work on saves here. The DM can turn `tokens_on_saves` on."
+            )
         limits.check_room(roll.spends, limits.SPENDS_A_ROLL, "spends on a roll", "Let it stand.")
         return self.amend(turn, roll)
 
     def spend_on(self, turn: Turn, key: str, was: Roll, *, declared: bool) -> str:
         roll = self.prepare(turn, was, declared=declared)
-        if seen := seen_roll(was, turn.seat):
-            self.check_worth(seen, roll)
+        # Players learn whether a declared spend was paid, so the DM's is judged by what they can see.
+        if seen := seen_roll(was, VIEWER if declared and turn.seat == DM else turn.seat):
+            self.check_worth(turn, seen, roll)
         cost = self.cost(turn)
         self.check_balance(turn, cost)
-        self.check_in_secret(was, declared=declared)
+        self.check_in_secret(turn, was, declared=declared)
         opening = self.pay(turn, cost)
 
         boosts = tuple(map(turn.dice, (6,) * self.d6s()))
         roll = d20.throw(replace(roll, boosts=was.boosts + boosts), turn.dice)
         paid = Paid(self.op, turn.seat, cost, self.currency, roll.d20s[len(was.d20s) :], boosts, self.story)
         turn.put_roll(key, replace(roll, spends=was.spends | {f"{turn.seq}.{len(was.spends)}": paid}))
-        return f"{opening} {self.tell(turn.title(roll), was, roll)}."
+        title = turn.title(roll, dm="their own" if turn.seat == DM else "the DM's")
+        return f"{opening} {self.tell(title, was, roll)}."
 
     def play(self, turn: Turn) -> str:
         roll = turn.find_roll(self.roll)
@@ -191,5 +198,5 @@ def check_ever_payable(pool: Pool, cost: int) -> None:
         raise Refusal(
             "not_enough",
             f"That costs {cost} and the whole table has {amount(pool.players + pool.dm, 'tokens')}, so it "
-            "can never be paid. The DM can add tokens with `adjust_pool`, or lower the price.",
+            "can never be paid. Choose something cheaper, or the DM can add tokens with `adjust_pool`.",
         )

@@ -15,6 +15,8 @@ from .table import Roll
 
 Dice = Callable[[int], int]  # Rolls one die with that many faces.
 
+SUCCEEDED = "That roll has succeeded already. Spend on another roll."
+
 
 def missing_d20s(roll: Roll) -> int:
     if roll.advantage == roll.disadvantage:
@@ -77,31 +79,38 @@ def with_one_more_d20(roll: Roll) -> Roll:
     return replace(roll, extra_dice=len(roll.d20s) + missing_d20s(roll) + 1 - roll.advantage_dice)
 
 
-def check_d20_can_help(roll: Roll, helped: Roll) -> None:
+def rank(roll: Roll, natural: int) -> tuple[int, int]:
+    """Orders the faces of the d20 from worst to best for this roll. Faces that come out alike are equal."""
+    return {False: 0, None: 1, True: 2}[automatic(roll, natural)], total(roll, natural)
+
+
+def check_d20_can_help(roll: Roll, helped: Roll, *, inspired: bool) -> None:
     """Refuse a better d20 where the dice in sight show that there is nothing to gain."""
     if roll.critical or roll.natural == 20:
-        raise Refusal("no_effect", f"That is a natural {roll.natural} already. Keep it for another roll.")
+        raise Refusal("no_effect", f"That is a natural {roll.natural} already. Spend on another roll.")
     # A hit can still become a critical, and a death save a 20.
     if roll.success and roll.kind not in ("attack", "death_save"):
-        raise Refusal("no_effect", "That roll has succeeded already. Keep it for another roll.")
-    # Cancelling disadvantage may be a first step, so ask what advantage alone could reach.
-    at_best = replace(helped, advantage=True, disadvantage=False)
-    if not missing_d20s(at_best) and max(roll.d20s) == roll.natural:
-        raise Refusal("no_effect", "None of the dice already rolled is higher. Try another spend.")
+        raise Refusal("no_effect", SUCCEEDED)
+    # This may be the first of two steps to advantage, but only Inspiration takes disadvantage away.
+    at_best = replace(helped, advantage=True, disadvantage=helped.disadvantage and not inspired)
+    if not missing_d20s(at_best) and rank(roll, keep(at_best, roll.d20s)) <= rank(roll, roll.natural):
+        raise Refusal("no_effect", "The dice are already rolled, and would come out no better. Try a Boost.")
 
 
 def result(roll: Roll) -> str:
     """The total, with as much of the verdict as everyone who sees the roll may know."""
+    if roll.forced:
+        return f"{roll.total}, a success by Inspiration"
     if roll.critical:
         return f"{roll.total}, a critical hit"
     if roll.fumble:
-        return f"{roll.total}, a natural 1"
-    if roll.success is None or not roll.target_visible:
+        return f"{roll.total}, a miss on a natural 1"
+    if not roll.target_visible:
         return str(roll.total)
     return f"{roll.total}, a {'success' if roll.success else 'failure'} against {roll.target}"
 
 
 def reading(roll: Roll) -> str:
     if len(roll.d20s) == 1:
-        return f"the d20 shows {roll.natural}, for {result(roll)}"
-    return f"of {listing(roll.d20s)} the {roll.natural} counts, for {result(roll)}"
+        return f"the d20 shows {roll.natural}, for a total of {result(roll)}"
+    return f"the d20s show {listing(roll.d20s)}, and the {roll.natural} counts, for a total of {result(roll)}"

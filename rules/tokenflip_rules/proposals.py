@@ -11,7 +11,9 @@ def pending(table: Table, player: str) -> dict[str, Proposal]:
 
 def propose(turn: Turn, proposal: Proposal) -> str:
     waiting = pending(turn.table, proposal.player)
-    limits.check_room(waiting, limits.PROPOSALS_A_PLAYER, "pending proposals a player", "Withdraw one first.")
+    limits.check_room(
+        waiting, limits.PROPOSALS_A_PLAYER, "pending proposals for each player", "Withdraw one first."
+    )
     turn.change(proposals={f"proposal-{turn.seq}": proposal})
     turn.story = proposal.story
     turn.undo_to = None  # It is withdrawn or rejected instead.

@@ -1,6 +1,7 @@
 """What a spend would cost and win. Worked out from what the seat can see, with no die rolled."""
 
 from collections.abc import Iterator, Sequence
+from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
@@ -36,6 +37,9 @@ class Offer(Record):
     why_not: str | None = None
 
 
+Answer = TypeVar("Answer", Quote, Offer)
+
+
 class Upcoming(Record):
     """A roll that is about to be made."""
 
@@ -69,8 +73,8 @@ def quote(table: Table, seat: Seat, command: Command, now: float, ledger: Sequen
     if isinstance(command, Spend):
         currency = command.currency
     quoted = Quote(tokens or points, currency, None if dice.used else text)
-    if isinstance(command, RollSpend) and (rows := _odds(turn, command, table.rolls[str(command.roll)])):
-        return replace(quoted, odds=rows, outlook=outlook(rows))
+    if isinstance(command, RollSpend):
+        return _with_odds(quoted, turn, command, table.rolls[str(command.roll)])
     return quoted
 
 
@@ -116,13 +120,17 @@ def _offer(turn: Turn, spend: RollSpend, roll: Roll) -> Offer:
     try:
         amended = spend.prepare(turn, roll, declared=declared)
         if not declared:
-            spend.check_worth(roll, amended)
+            spend.check_worth(turn, roll, amended)
         spend.check_balance(turn, offer.cost)
     except Refusal as refusal:
         return replace(offer, why_not=refusal.message)
-    rows = () if declared else _odds(turn, spend, roll)
-    return replace(offer, odds=rows, outlook=outlook(rows) if rows else None)
+    return offer if declared else _with_odds(offer, turn, spend, roll)
 
 
-def _odds(turn: Turn, spend: RollSpend, roll: Roll) -> tuple[Odds, ...]:
-    return () if roll.kind == "initiative" else odds(roll, spend.amend(turn, roll), spend.d6s())
+def _with_odds(answer: Answer, turn: Turn, spend: RollSpend, roll: Roll) -> Answer:
+    if roll.kind == "initiative":
+        return answer
+    amended = spend.amend(turn, roll)
+    rows = odds(roll, amended, spend.d6s())
+    # A paid success holds against any target, so one row says it all.
+    return replace(answer, odds=rows, outlook=outlook(rows[:1] if amended.forced else rows))

@@ -3,16 +3,22 @@
 import re
 from collections.abc import Callable, Collection
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from msgspec import ValidationError, convert, inspect
 
+from . import words
 from .phrases import listing
 from .refusal import Refusal
 
 T = TypeVar("T")
 
 _shape: Callable[[Any], inspect.Type] = cache(inspect.type_info)
+
+# msgspec sorts a set of choices by spelling, which makes nonsense of a ladder.
+_IN_GAME_ORDER = {
+    frozenset(get_args(kind)): get_args(kind) for kind in vars(words).values() if get_origin(kind) is Literal
+}
 
 
 def read(typed: object, kind: type[T]) -> T:
@@ -32,8 +38,8 @@ def choose(typed: object, choices: Collection[str], noun: str) -> str:
     """The choice meant by `typed`: " Intense (Positive) " is `intense_positive`."""
     word = "_".join(re.findall(r"[^\W_]+", typed.lower())) if isinstance(typed, str) else None
     if word is None or word not in choices:
-        shown = repr(typed[:60]) if isinstance(typed, str) else "That"
-        raise Refusal("invalid", f"{shown} is not a choice for {noun}. Choose {listing(choices, 'or')}.")
+        wrong = f"{typed[:60]!r} is not a choice" if isinstance(typed, str) else "A word is needed"
+        raise Refusal("invalid", f"{wrong} for {noun}. Choose {listing(choices, 'or')}.")
     return word
 
 
@@ -43,11 +49,12 @@ def _tidy(typed: Any, shape: inspect.Type, name: str) -> Any:
         case inspect.UnionType(types=members), _:
             return _tidy(typed, _member(typed, members), name)
         case inspect.LiteralType(values=values), _:
-            return choose(typed, [str(value) for value in values], f"`{name}`")
+            return choose(typed, _IN_GAME_ORDER.get(frozenset(values)) or list(map(str, values)), f"`{name}`")
         case inspect.StrType(pattern=str(pattern)), str():
             if not typed.strip():
                 raise Refusal("invalid", f"`{name}` is blank. Fill it in.")
-            return typed.strip() if re.search(pattern, typed.strip()) else " ".join(typed.split())
+            lines = "\n".join(typed.strip().splitlines())
+            return lines if re.search(pattern, lines) else " ".join(typed.split())
         case inspect.VarTupleType(item_type=item, max_length=most), list() | tuple():
             return typed if most and len(typed) > most else [_tidy(value, item, name) for value in typed]
         case inspect.StructType(), dict():
@@ -68,8 +75,10 @@ def _tidy_fields(typed: dict[Any, Any], shape: inspect.StructType) -> dict[str, 
     tidied = {shape.tag_field: shape.tag} if shape.tag_field else {}
     for key, value in typed.items():
         if key != shape.tag_field:
-            field = fields[choose(key, fields, "a field")]
+            field = fields[choose(key, fields, "a field's name")]
             left_empty = value is None or (isinstance(value, str) and not value.strip())
             if field.required or not left_empty:
                 tidied[field.encode_name] = _tidy(value, field.type, field.encode_name)
+    if missing := [f"`{name}`" for name, field in fields.items() if field.required and name not in tidied]:
+        raise Refusal("invalid", f"That is incomplete. Add {listing(missing)}.")
     return tidied

@@ -23,7 +23,7 @@ KINDS = {
     "check": "check",
     "save": "saving throw",
     "death_save": "death save",
-    "initiative": "initiative",
+    "initiative": "initiative roll",
 }
 
 
@@ -87,7 +87,7 @@ class Turn:
             f"{amount(flow.tokens, 'tokens') if flow.tokens else amount(-flow.inspiration, 'inspiration')}"
             " on a secret roll."
             for flow in self.flows
-            if self.roll
+            if self.roll and (flow.tokens or flow.inspiration)
         ]
         if told := " ".join([*paid, self.cover]).strip():
             return replace(entry, text=told, roll=None, story=None)
@@ -119,7 +119,7 @@ class Turn:
 
     def check_session(self) -> None:
         if not self.table.session.open:
-            raise Refusal("no_session", "No session is open. The DM starts one.")
+            raise Refusal("no_session", "No session is open. The DM can start one.")
 
     def check_pool(self) -> None:
         if not self.table.settings.pool:
@@ -138,18 +138,18 @@ class Turn:
             self.secret = True
             self.privy = roll.player if roll.visibility == "private" else None
 
-    def title(self, roll: Roll) -> str:
+    def title(self, roll: Roll, dm: str = "the DM's") -> str:
         """Such as "Robin's attack (Longsword)"."""
-        owner = self.table.players[roll.player].character.name if roll.player else "the DM"
+        whose = f"{self.table.players[roll.player].character.name}'s" if roll.player else dm
         detail = roll.label or roll.skill
-        return f"{owner}'s {KINDS[roll.kind]} ({detail})" if detail else f"{owner}'s {KINDS[roll.kind]}"
+        return f"{whose} {KINDS[roll.kind]} ({detail})" if detail else f"{whose} {KINDS[roll.kind]}"
 
 
 def find(records: Mapping[str, T], key: str, noun: str) -> T:
     if key in records:
         return records[key]
     if not records:
-        hint = "There are none."
+        hint = "The table has none just now."
     else:
         hint = f"Choose {listing(map(repr, records), 'or')}." if len(records) <= 12 else "Check the id."
     raise Refusal("not_found", f"There is no {noun} {key!r}. {hint}")

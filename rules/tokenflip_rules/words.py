@@ -19,10 +19,10 @@ Reason = Literal["trait", "ideal", "bond", "flaw", "table"]
 Degree = Literal["played", "detriment"]
 
 # One line with no space at either end. `read` tidies what was typed until it fits.
-_TRIMMED = r"\A\S(.*\S)?\Z"
+_TRIMMED = r"\A\S([^\r\n]*\S)?\Z"
 Id = Annotated[str, Meta(max_length=128, pattern=_TRIMMED)]
 Name = Annotated[str, Meta(max_length=200, pattern=_TRIMMED)]
-Story = Annotated[str, Meta(max_length=4000, pattern="(?s)" + _TRIMMED)]
+Story = Annotated[str, Meta(max_length=4000, pattern=r"\A\S([^\r]*\S)?\Z")]
 
 Level = Annotated[int, Meta(ge=1, le=30)]
 Tier = Annotated[int, Meta(ge=1, le=4)]

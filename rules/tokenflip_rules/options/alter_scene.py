@@ -4,7 +4,8 @@ A player's alteration is a proposal, and no token moves until the DM approves it
 one may steal the shortfall from the DM's pool, at one burden on a fellow player for each token.
 """
 
-from typing import Annotated, get_args
+from collections import Counter
+from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -25,7 +26,11 @@ CAUSES = {
     "unusual": Price("unusual", 2),
     "supernatural": Price("supernatural", 3),
 }
-EFFECTS = {"random": Price("random", 1), "tenuous": Price("tenuous", 2), "lasting": Price("lasting", 3)}
+EFFECTS: dict[Effect, Price] = {
+    "random": Price("random", 1),
+    "tenuous": Price("tenuous", 2),
+    "lasting": Price("lasting", 3),
+}
 FLOOR = Price("alter_minimum", 2)
 
 Burdens = Annotated[tuple[Id, ...], Meta(max_length=limits.TOKENS)]
@@ -80,7 +85,8 @@ def approve(turn: Turn, proposal: ProposedAlteration, surcharge: int, narration:
         f"{proposal.cause} cause, {proposal.effect} effect."
     )
     if bearers:
-        text += f" The players steal {len(bearers)}, which burdens {listing(map(turn.name, bearers))}."
+        borne = (f"{turn.name(key)} takes {count(n, 'burden')}" for key, n in Counter(bearers).items())
+        text += f" The players steal {count(len(bearers), 'token')}: {listing(borne)}."
     return text
 
 
@@ -90,10 +96,9 @@ def _bearers(turn: Turn, proposal: ProposedAlteration, cost: int) -> tuple[str, 
     held = turn.table.pool.players
     shortfall = max(0, cost - held)
     if len(proposal.burden) < shortfall:
-        cheaper = [effect for effect in get_args(Effect) if price(turn, proposal.cause, effect) <= held]
-        otherwise = "wait for the DM to spend"
-        if cheaper and proposal.effect not in cheaper:
-            otherwise = f"choose a {cheaper[-1]} effect"
+        budget = price(turn, proposal.cause, proposal.effect) - shortfall  # Any surcharge would stay.
+        cheaper = [effect for effect in EFFECTS if price(turn, proposal.cause, effect) <= budget]
+        otherwise = f"choose a {cheaper[-1]} effect" if cheaper else "wait for the DM to spend"
         raise Refusal(
             "not_enough",
             f"That costs {cost} and the players hold {held}. "

@@ -37,12 +37,12 @@ class Boost(RollSpend, tag="boost"):
     def d6s(self) -> int:
         return self.tokens
 
-    def check_worth(self, seen: Roll, amended: Roll) -> None:
+    def check_worth(self, turn: Turn, seen: Roll, amended: Roll) -> None:
         if seen.fumble:
-            raise Refusal("no_effect", "A natural 1 misses whatever the total. Try advantage instead.")
+            raise Refusal("no_effect", "A natural 1 misses whatever the total. Only another d20 can help.")
         if seen.critical or seen.success:
-            raise Refusal("no_effect", "That roll has succeeded already. Keep it for another roll.")
+            raise Refusal("no_effect", d20.SUCCEEDED)
 
     def tell(self, title: str, was: Roll, roll: Roll) -> str:
         added = listing(roll.boosts[len(was.boosts) :])
-        return f"to Boost {title}: {self.tokens}d6 adds {added}, for {d20.result(roll)}"
+        return f"to Boost {title}: {self.tokens}d6 adds {added}, for a total of {d20.result(roll)}"

@@ -25,19 +25,23 @@ class Disadvantage(RollSpend, tag="disadvantage"):
 
     def amend(self, turn: Turn, roll: Roll) -> Roll:
         if roll.disadvantage:
-            raise Refusal("no_effect", "That roll has disadvantage already. Keep it for another roll.")
+            raise Refusal("no_effect", "That roll has disadvantage already. Spend on another roll.")
         if roll.steadied:
             raise Refusal(
-                "no_effect", "Inspiration took that roll's disadvantage away for good. Try another."
+                "no_effect", "Inspiration took that roll's disadvantage away for good. Spend on another roll."
             )
         return replace(roll, disadvantage=True)
 
-    def check_worth(self, seen: Roll, amended: Roll) -> None:
-        # A failed death save can still fall to a 1, which counts twice.
-        if seen.natural == 1 or (seen.success is False and seen.kind != "death_save"):
-            raise Refusal("no_effect", "That roll cannot go any worse. Keep it for another roll.")
-        if not d20.missing_d20s(amended) and d20.keep(amended, amended.d20s) == seen.natural:
-            raise Refusal("no_effect", "The same die would still count. Keep it for another roll.")
+    def check_worth(self, turn: Turn, seen: Roll, amended: Roll) -> None:
+        worst = d20.keep(amended, seen.d20s + (1,) * d20.missing_d20s(amended))
+        if d20.rank(seen, worst) >= d20.rank(seen, seen.natural):
+            raise Refusal("no_effect", "That roll would come out no worse. Spend on another roll.")
+        if seen.kind == "death_save":
+            return  # Whether it passes or fails, a 1 counts as two failures and a 20 revives.
+        if seen.success is False:
+            raise Refusal("no_effect", "That roll has failed already. Spend on another roll.")
+        if seen.success and seen.kind != "attack" and d20.settle(replace(seen, d20s=(worst,))).success:
+            raise Refusal("no_effect", "That roll would succeed all the same. Spend on another roll.")
 
     def tell(self, title: str, was: Roll, roll: Roll) -> str:
         return f"for disadvantage on {title}: {d20.reading(roll)}"

@@ -41,4 +41,4 @@ class GroupFlashback(RollSpend, tag="group_flashback"):
 
     def tell(self, title: str, was: Roll, roll: Roll) -> str:
         gain = "another d20" if was.advantage else "advantage"
-        return f"on a flashback with the crowd, for {gain} on {title}: {d20.reading(roll)}"
+        return f"for a group flashback, which gives {gain} on {title}: {d20.reading(roll)}"

@@ -22,7 +22,9 @@ class Inspire(RollSpend, tag="inspire"):
 
     def check_timing(self, turn: Turn, roll: Roll, *, declared: bool) -> None:
         if not declared and not turn.table.settings.inspire_after_roll:
-            raise Refusal("forbidden", "At this table Inspiration is declared before the roll.")
+            raise Refusal(
+                "forbidden", "Here Inspiration is declared before the roll. Declare it on your next."
+            )
 
     def amend(self, turn: Turn, roll: Roll) -> Roll:
         if roll.disadvantage:
@@ -32,7 +34,7 @@ class Inspire(RollSpend, tag="inspire"):
         if turn.table.settings.extra_dice:
             return d20.with_one_more_d20(roll)
         raise Refusal(
-            "no_effect", "That roll has advantage already. More dice need the `extra_dice` setting."
+            "no_effect", "That roll has advantage already. For more dice, the DM can turn `extra_dice` on."
         )
 
     def tell(self, title: str, was: Roll, roll: Roll) -> str:

@@ -30,7 +30,7 @@ class EndRound(Command, tag="end_round"):
                 if die <= REVERTS_UP_TO:
                     turn.change(alterations={key: None})
                 fate = "reverts" if die <= REVERTS_UP_TO else "holds"
-                sentences.append(f"On a {die}, {_title(alteration)} {fate}.")
+                sentences.append(f"The d6 shows {die}, so {_title(alteration)} {fate}.")
         return " ".join(sentences)
 
 
@@ -45,4 +45,4 @@ class EndAlteration(Command, tag="end_alteration"):
 
 def _title(alteration: Alteration) -> str:
     told = alteration.narration or alteration.story
-    return f"“{shorten(told, 60, placeholder='…')}”" if told else f"a {alteration.effect} alteration"
+    return f"“{shorten(told, 60, placeholder='…')}”" if told else f"a {alteration.effect} change to the scene"

@@ -42,7 +42,7 @@ class Reject(Command, tag="reject"):
     proposal: Id
 
     def play(self, turn: Turn) -> str:
-        return f"The DM says no: {_take(turn, self.proposal).text}"
+        return f"The DM turns down {_title(turn, _take(turn, self.proposal))}."
 
 
 class Withdraw(Command, tag="withdraw"):
@@ -54,12 +54,17 @@ class Withdraw(Command, tag="withdraw"):
         proposal = _take(turn, self.proposal)
         if turn.seat not in (DM, proposal.player):
             raise Refusal("forbidden", "That proposal is not yours. Ask the DM to reject it.")
-        return f"Withdrawn: {proposal.text}"
+        return f"{_title(turn, proposal)} is withdrawn."
 
 
 def _take(turn: Turn, key: str) -> Proposal:
     proposal = find(turn.table.proposals, key, "pending proposal")
-    turn.find_player(proposal.player)  # An undo can bring a proposal back after its player has left.
     turn.change(proposals={key: None})
     turn.player = proposal.player
     return proposal
+
+
+def _title(turn: Turn, proposal: Proposal) -> str:
+    if isinstance(proposal, ProposedAward):
+        return f"{turn.name(proposal.player)}'s claim for {proposal.points} Inspiration"
+    return f"{turn.name(proposal.player)}'s proposal to alter the scene"

@@ -38,7 +38,10 @@ class Claim(Command, tag="claim"):
     def play(self, turn: Turn) -> str:
         turn.check_stacking()
         if self.reason == "table":
-            raise Refusal("invalid", "Only the DM rewards that. Claim for a trait, ideal, bond or flaw.")
+            raise Refusal(
+                "invalid",
+                "An award for the table is the DM's to give. Claim for a trait, ideal, bond or flaw.",
+            )
         points, deed = _worth(turn, self.reason, self.degree)
         text = f"{turn.name()} claims {points} Inspiration for {deed}."
         return propose(turn, ProposedAward(turn.seat, text, self.reason, self.degree, points, self.story))

@@ -19,9 +19,13 @@ class AdjustPool(Command, tag="adjust_pool"):
         was = turn.table.pool
         pool = Pool(was.players + self.players, was.dm + self.dm)
         if pool == was:
-            raise Refusal("no_effect", "Give a difference for `players`, `dm` or both, such as 1 or -1.")
+            raise Refusal(
+                "no_effect", "That changes nothing. Give `players` or `dm` a difference, such as -1."
+            )
         if min(pool.players, pool.dm) < 0:
-            raise Refusal("not_enough", f"The players hold {was.players} and the DM {was.dm}. Take no more.")
+            raise Refusal(
+                "not_enough", f"The players hold {was.players} and the DM {was.dm}. Take no more than that."
+            )
         if pool.players + pool.dm > max(limits.TOKENS, was.players + was.dm):
             raise Refusal("invalid", f"The limit is {limits.TOKENS} tokens on the table. Add fewer.")
         turn.change(pool=pool)
@@ -36,10 +40,10 @@ class AdjustInspiration(Command, tag="adjust_inspiration"):
         turn.check_stacking()
         player = turn.find_player(self.player)
         if not self.points:
-            raise Refusal("no_effect", "Give a difference in `points`, such as 1 or -1.")
+            raise Refusal("no_effect", "That changes nothing. Give `points` a difference, such as -1.")
         if player.inspiration + self.points < 0:
             raise Refusal(
-                "not_enough", f"{player.name} holds {player.inspiration} Inspiration. Take no more."
+                "not_enough", f"{player.name} holds {player.inspiration} Inspiration. Take no more than that."
             )
         excess = inspiration.gain(turn, self.op, self.player, player, self.points)
         turn.player = self.player
@@ -52,7 +56,7 @@ class ClearBurden(Command, tag="clear_burden"):
     def play(self, turn: Turn) -> str:
         player = turn.find_player(self.player)
         if not player.burdens:
-            raise Refusal("no_effect", f"{player.name} carries no burden.")
+            raise Refusal("no_effect", f"{player.name} carries no burden. Choose a player who does.")
         turn.change(players={self.player: replace(player, burdens=player.burdens - 1)})
         turn.player = self.player
         return f"The DM lifts a burden from {player.name}."

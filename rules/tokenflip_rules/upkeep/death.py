@@ -27,7 +27,7 @@ class CharacterDied(Command, tag="character_died"):
         player = turn.find_player(self.player)
         dead = player.character
         if self.sheet in player.fallen:
-            raise Refusal("no_effect", "That character's death is in the ledger already.")
+            raise Refusal("no_effect", "That character has died already. Name the living one's sheet.")
         if any(isinstance(claim, ProposedAward) for claim in pending(turn.table, self.player).values()):
             raise Refusal("conflict", f"{player.name} has a claim pending. Approve or reject it first.")
 
@@ -45,4 +45,5 @@ class CharacterDied(Command, tag="character_died"):
         reactions.forget(turn, self.player)
         turn.player = self.player
         turn.flows += (Flow(self.op, self.player, inspiration=-held, lost=held),)
-        return f"{text} {heir.name} rises at level {heir.level} on {player.name}'s {held} Inspiration."
+        legacy = f", lifted by {player.name}'s {held} Inspiration" if held else ""
+        return f"{text} {heir.name} rises at level {heir.level}{legacy}."

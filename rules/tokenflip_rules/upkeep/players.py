@@ -92,7 +92,7 @@ class FollowSheet(Command, tag="follow_sheet"):
         growing = was.heir and self.level < was.level
         character = Character(self.name, was.level if growing else self.level, self.sheet, heir=growing)
         if character == was:
-            raise Refusal("no_effect", "The table matches that sheet already.")
+            raise Refusal("no_effect", "The table matches that sheet already. Nothing needs doing.")
         if inspiration.capped(turn.table, replace(player, character=character), player.inspiration) < (
             player.inspiration
         ):

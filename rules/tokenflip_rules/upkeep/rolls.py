@@ -25,6 +25,7 @@ else:
 RECENT = 50
 LATE_AFTER = 30
 DEATH_SAVE_TARGET = 10
+OPENING = "The DM's"
 
 
 class ReportRoll(Command, tag="report_roll"):
@@ -54,8 +55,7 @@ class ReportRoll(Command, tag="report_roll"):
             raise Refusal("invalid", f"The roll {self.roll!r} has been reported already. Use a new id.")
         _make_room(turn)
         roll = d20.throw(self.unthrown(turn), turn.dice)
-        title = turn.title(roll)
-        text = f"{title[0].upper()}{title[1:]}: {d20.reading(roll)}."
+        text = f"{turn.title(roll, dm=OPENING)}: {d20.reading(roll)}."
 
         if self.rolled_at is not None and turn.now - self.rolled_at > LATE_AFTER:
             # The table has moved on, and a change now would surprise everyone.
@@ -136,7 +136,7 @@ class ResolveRoll(Command, tag="resolve_roll"):
             raise Refusal("forbidden", "That roll is not yours. Its roller or the DM resolves it.")
         turn.check_open(roll)
         turn.put_roll(self.roll, replace(roll, open=False))
-        return f"{turn.name()} lets {turn.title(roll)} stand at {d20.result(roll)}."
+        return f"{turn.title(roll, dm=OPENING)} stands at {d20.result(roll)}."
 
 
 class ReopenRoll(Command, tag="reopen_roll"):
@@ -147,11 +147,11 @@ class ReopenRoll(Command, tag="reopen_roll"):
     def play(self, turn: Turn) -> str:
         roll = turn.find_roll(self.roll)
         if roll.open_at(turn.now):
-            raise Refusal("no_effect", "That roll is still open.")
+            raise Refusal("no_effect", "That roll is still open. Spend on it, or resolve it.")
         turn.put_roll(
             self.roll, replace(roll, open=True, closes_at=turn.now + turn.table.settings.roll_window)
         )
-        return f"The DM reopens {turn.title(roll)}."
+        return f"The DM reopens {turn.title(roll, dm='their own')}."
 
 
 class SetTarget(Command, tag="set_target"):
@@ -164,13 +164,15 @@ class SetTarget(Command, tag="set_target"):
     def play(self, turn: Turn) -> str:
         roll = turn.find_roll(self.roll)
         if roll.kind in ("initiative", "death_save"):
-            raise Refusal("invalid", "Initiative has no target, and a death save's is always 10.")
+            raise Refusal(
+                "invalid", "Initiative has no target, and a death save's is always 10. Choose another roll."
+            )
         roll = d20.settle(replace(roll, target=self.target, target_visible=self.target_visible))
         turn.put_roll(self.roll, roll)
         if not self.target_visible:
             turn.secret, turn.privy = True, None
         verdict = "succeeds" if roll.success else "fails"
-        return f"The DM sets a target of {self.target}, and {turn.title(roll)} {verdict}."
+        return f"The DM sets a target of {self.target}, and {turn.title(roll, dm='their own')} {verdict}."
 
 
 def _make_room(turn: Turn) -> None:
@@ -183,4 +185,4 @@ def _make_room(turn: Turn) -> None:
         turn.change(rolls=dict.fromkeys(forgotten))
     if len(rolls) >= limits.OPEN_ROLLS_A_SEAT:
         own = [roll for roll in rolls.values() if roll.roller == turn.seat and roll.open_at(turn.now)]
-        limits.check_room(own, limits.OPEN_ROLLS_A_SEAT, "open rolls a seat", "Resolve some, or wait.")
+        limits.check_room(own, limits.OPEN_ROLLS_A_SEAT, "open rolls for each seat", "Resolve some, or wait.")

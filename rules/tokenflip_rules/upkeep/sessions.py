@@ -56,7 +56,9 @@ class EndSession(Command, tag="end_session"):
             session=Session(turn.table.session.number, open=False),
             rolls={key: replace(roll, open=False) for key, roll in turn.table.rolls.items() if roll.open},
         )
-        unapproved = f", with {count(lapsed, 'proposal')} left to lapse" if lapsed else ""
+        unapproved = (
+            f", and {count(lapsed, 'proposal')} {'lapses' if lapsed == 1 else 'lapse'}" if lapsed else ""
+        )
         return f"Session {turn.table.session.number} ends{unapproved}."
 
 
@@ -70,7 +72,9 @@ class SetPresent(Command, tag="set_present"):
         player = turn.find_player(self.player)
         if player.present == self.present:
             state = "present" if self.present else "away"
-            raise Refusal("no_effect", f"{player.name} is {state} already. `adjust_pool` changes the tokens.")
+            raise Refusal(
+                "no_effect", f"{player.name} is {state} already. To change the tokens, use `adjust_pool`."
+            )
         if self.deal and not self.present:
             raise Refusal("invalid", "Only an arrival is dealt a token. Take one away with `adjust_pool`.")
         turn.change(players={self.player: replace(player, present=self.present)})

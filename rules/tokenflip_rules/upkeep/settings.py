@@ -8,7 +8,7 @@ from msgspec import to_builtins
 from .. import inspiration, prices
 from ..command import Command
 from ..patches import difference, merge
-from ..phrases import listing
+from ..phrases import count, listing
 from ..reading import choose, read
 from ..refusal import Refusal
 from ..table import Settings
@@ -27,11 +27,11 @@ class Configure(Command, tag="configure"):
 
         news = difference(was, to_builtins(settings))
         if not news:
-            raise Refusal("no_effect", "Those are the settings already.")
+            raise Refusal("no_effect", "Those are the settings already. Name one to change.")
         turn.change(settings=settings)
-        told = [f"the price {name} to {price}" for name, price in news.pop("prices", {}).items()]
-        told += [f"{name} {_spoken(value)}" for name, value in news.items()]
-        text = f"The DM sets {listing(told).replace('_', ' ')}."
+        told = [f"sets the “{name}” price to {price}" for name, price in news.pop("prices", {}).items()]
+        told += [_spoken(name, value) for name, value in news.items()]
+        text = f"The DM {listing(told).replace('_', ' ')}."
         for key, player in turn.table.players.items():
             if inspiration.capped(turn.table, player, player.inspiration) < player.inspiration:
                 text += inspiration.gain(turn, self.op, key, player)
@@ -42,5 +42,7 @@ def _named(typed: Mapping[str, Any], names: Collection[str], noun: str) -> dict[
     return {choose(name, names, noun): value for name, value in typed.items()}
 
 
-def _spoken(value: int) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else f"to {value} seconds"
+def _spoken(name: str, value: int) -> str:
+    if isinstance(value, bool):
+        return f"turns “{name}” {'on' if value else 'off'}"
+    return f"sets “{name}” to {count(value, 'second')}"

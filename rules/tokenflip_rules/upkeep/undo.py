@@ -4,7 +4,9 @@ Counts are reversed as differences, so later spends stand. Any other value goes 
 what the entry left.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import chain
+from operator import gt, lt, ne
 from typing import Annotated, Any
 
 from msgspec import Meta, convert, to_builtins
@@ -13,20 +15,21 @@ from .. import d20, inspiration, limits
 from ..command import Command
 from ..ledger import Flow, Outcome
 from ..refusal import Refusal
-from ..table import Changes, Table, excerpt
+from ..table import BLANK, Changes, Table, excerpt
 from ..turn import Turn
 
 Path = tuple[str, ...]
+ROSE, FELL, MOVED = gt, lt, ne
 
 COUNTS = {("pool", "players"), ("pool", "dm"), ("players", "inspiration"), ("players", "burdens")}
 DERIVED = {("rolls", name) for name in ("kept", "total", "critical", "fumble", "success")}
 
 
 class Blocked(Exception):
-    """The value at `path` has moved on; for a count, in the direction `sign`."""
+    """Each of `causes` is a value, and the way that a later entry may have moved it to bring this about."""
 
-    def __init__(self, why: str, path: Path, sign: int = 0) -> None:
-        self.why, self.path, self.sign = why, path, sign
+    def __init__(self, why: str, *causes: tuple[Path, Callable[[Any, Any], bool]]) -> None:
+        self.why, self.causes = why, causes
 
 
 class Undo(Command, tag="undo"):
@@ -41,18 +44,24 @@ class Undo(Command, tag="undo"):
     def play(self, turn: Turn) -> str:
         since = [outcome for outcome in turn.ledger if outcome.entry.seq >= self.entry]
         if not since or since[0].entry.seq != self.entry:
-            raise Refusal("not_found", f"Entry {self.entry} is not among the latest {limits.UNDO_REACH}.")
+            raise Refusal(
+                "not_found",
+                f"There is no entry {self.entry} within reach. Choose one of the latest {limits.UNDO_REACH}.",
+            )
         target, *later = since
         if target.before is None:
-            raise Refusal("invalid", "Choose a spend, award, approval, death or correction to undo.")
+            raise Refusal(
+                "invalid",
+                "That entry cannot be undone. Choose a spend, award, approval, death or correction.",
+            )
         if target.entry.session != turn.table.session.number:
             raise Refusal("conflict", "That entry belongs to an earlier session. Make a correction instead.")
         if any(outcome.entry.undoes == self.entry for outcome in later):
-            raise Refusal("no_effect", f"Entry {self.entry} has been undone already.")
+            raise Refusal("no_effect", f"Entry {self.entry} has been undone already. Choose another.")
 
         try:
             turn.change(**_reversal(turn, target.before, target.changes))
-            _check_caps(turn.table)
+            _check_sound(turn.table)
         except Blocked as blocked:
             raise Refusal("conflict", f"{blocked.why} {_remedy(blocked, later)}") from None
 
@@ -67,9 +76,8 @@ class Undo(Command, tag="undo"):
 def _reversal(turn: Turn, before: Changes, after: Changes) -> Changes:
     # A roll that has closed since stays as it ended.
     rolls = turn.table.rolls
-    still_open = [key for key in after.get("rolls", ()) if key in rolls and rolls[key].open_at(turn.now)]
     old, new = before.get("rolls", {}), after.get("rolls", {})
-    still_open = [key for key in still_open if old[key] and new[key]]
+    still_open = [key for key in new if new[key] and key in rolls and rolls[key].open_at(turn.now)]
     before = before | {"rolls": {key: old[key] for key in still_open}}
     after = after | {"rolls": {key: new[key] for key in still_open}}
 
@@ -78,7 +86,8 @@ def _reversal(turn: Turn, before: Changes, after: Changes) -> Changes:
     for key, roll in changes["rolls"].items():
         assert roll is not None
         if d20.missing_d20s(roll):
-            raise Blocked("A later spend uses the die that this one rolled.", ("rolls", key))
+            flags = ((("rolls", key, flag), MOVED) for flag in ("advantage", "disadvantage"))
+            raise Blocked("A later spend uses the die that this one rolled.", *flags)
         changes["rolls"][key] = d20.settle(roll)
     return changes
 
@@ -89,37 +98,45 @@ def _reverse(was: Any, became: Any, now: Any, path: Path) -> Any:
         return now
     if field in COUNTS and type(was) is type(became) is type(now) is int:
         if now + was - became < 0:
-            raise Blocked("Undoing that would leave a count below zero.", path, sign=-1)
+            raise Blocked("Undoing that would leave a count below zero.", (path, FELL))
         return now + was - became
     if type(was) is type(became) is type(now) is dict:
         values = {
             key: _reverse(was.get(key), became.get(key), now.get(key), (*path, key))
             for key in now | was | became
         }
-        # At the top, None removes a record. Inside one, it is a field to leave out.
-        return {key: value for key, value in values.items() if value is not None or len(path) == 1}
+        if len(path) == 1 and type(getattr(BLANK, path[0])) is dict:
+            return values  # Here None removes a record. Inside one, it is a field to leave out.
+        return {key: value for key, value in values.items() if value is not None}
     if now != became:
-        raise Blocked("What that entry did has been changed again since.", path)
+        raise Blocked("What that entry did has been changed again since.", (path, MOVED))
     return was
 
 
-def _check_caps(table: Table) -> None:
+def _check_sound(table: Table) -> None:
     for key, player in table.players.items():
         if inspiration.capped(table, player, player.inspiration) < player.inspiration:
             raise Blocked(
-                f"Undoing that would put {player.name} over their cap.", ("players", key, "inspiration"), 1
+                f"Undoing that would put {player.name} over their cap.",
+                (("players", key, "inspiration"), ROSE),
+                (("players", key, "character", "level"), FELL),
+                (("settings", "level_cap"), ROSE),
             )
+    named = [proposal.player for proposal in table.proposals.values()]
+    for key in chain(named, *(npc.toward for npc in table.npcs.values())):
+        if key not in table.players:
+            raise Blocked("That concerns a player who has left the table.", (("players", key), MOVED))
 
 
 def _remedy(blocked: Blocked, later: Sequence[Outcome]) -> str:
-    """Name the latest entry that moved the value in the way or, failing that, its record."""
+    """Name the latest entry that got in the way, among those that can still be undone."""
     undone = {outcome.entry.undoes for outcome in later}
-    standing = [outcome for outcome in reversed(later) if outcome.before and outcome.entry.seq not in undone]
-    for path, sign in ((blocked.path, blocked.sign), (blocked.path[:2], 0)):
-        for outcome in standing:
-            was, became = _at(outcome.before, path), _at(outcome.changes, path)
-            if was != became and not (sign and (became or 0) * sign < (was or 0) * sign):
-                return f"Undo entry {outcome.entry.seq} first ({outcome.entry.text})"
+    for outcome in reversed(later):
+        if outcome.before and outcome.entry.seq not in undone:
+            for path, way in blocked.causes:
+                was, became = _at(outcome.before, path), _at(outcome.changes, path)
+                if way(became or 0, was or 0):
+                    return f"Undo entry {outcome.entry.seq} first: {outcome.entry.text}"
     return "Make a correction instead."
 
 
