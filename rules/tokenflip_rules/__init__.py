@@ -1,6 +1,6 @@
 """Tokenflip's rules, as pure functions over frozen types. There is no I/O, clock or global die in here.
 
-`decide` plays a command, `quote` and `offers` preview one, and `view` and `patch` say what a seat may see.
+`decide` plays a command, `quote` and `offers` preview one, and `view` and `updates` say what a seat may see.
 """
 
 from .command import Command
@@ -13,7 +13,7 @@ from .reactions import BONDS
 from .reading import read
 from .referee import COMMANDS, AnyCommand, decide, founding, new_table, parse, replay
 from .refusal import Code, Refusal
-from .sight import insiders, patch, seen_entry, view
+from .sight import seen_entry, updates, view
 from .table import (
     BLANK,
     Alteration,
@@ -84,15 +84,14 @@ __all__ = [
     "decide",
     "excerpt",
     "founding",
-    "insiders",
     "merge",
     "new_table",
     "offers",
     "parse",
-    "patch",
     "quote",
     "read",
     "replay",
     "seen_entry",
+    "updates",
     "view",
 ]

@@ -11,13 +11,15 @@ from .patches import Json, difference
 from .table import Changes, Roll, Table
 from .words import DM, VIEWER, Seat
 
+_NO_ROLLS: dict[str, Roll | None] = {}
+
 
 def seen_roll(roll: Roll | None, seat: Seat) -> Roll | None:
-    if roll is None or seat == DM or not _has_secret(roll):
+    if roll is None or seat == DM:
         return roll
     if roll.visibility == "blind" or (roll.visibility == "private" and roll.player != seat):
         return None
-    return roll if roll.target_visible else replace(roll, target=None, success=roll.forced or None)
+    return replace(roll, target=None, success=roll.forced or None) if _withheld(roll) else roll
 
 
 def seen_entry(outcome: Outcome, seat: Seat) -> Entry:
@@ -35,25 +37,36 @@ def view(table: Table, seat: Seat) -> Json:
     return shown
 
 
-def patch(old: Changes, new: Changes, seat: Seat) -> Json:
-    """What turns a seat's view of the records `old` into its view of `new`."""
+def updates(old: Changes, outcome: Outcome) -> list[tuple[Seat, Entry, Json]]:
+    """The entry and the patch for a viewer, and for each seat that sees more. All others get the viewer's.
+
+    `old` holds the records that the outcome changed, as they were.
+    """
+    new = outcome.changes
+    insiders = {DM, outcome.privy or DM} if outcome.cover else set()
+    for key, roll in new.get("rolls", _NO_ROLLS).items():
+        was = old["rolls"][key]
+        if (either := roll or was) and either.visibility != "public":
+            insiders |= {DM, either.roller} if either.visibility == "private" else {DM}
+        elif roll and _withheld(roll) != _withheld(was):
+            insiders.add(DM)
+    if not insiders:
+        # No secret changed, so none can be in the difference.
+        return [(VIEWER, outcome.entry, difference(old, new))]
+    return [(seat, seen_entry(outcome, seat), _patch(old, new, seat)) for seat in (VIEWER, *insiders)]
+
+
+def _patch(old: Changes, new: Changes, seat: Seat) -> Json:
     if seat != DM and "rolls" in new:
         old, new = _seen_changes(old, seat), _seen_changes(new, seat)
     return difference(old, new)
 
 
-def insiders(old: Changes, outcome: Outcome) -> set[Seat]:
-    """The seats that may see more of an outcome than a viewer does. All others get a viewer's update."""
-    seats = {DM, outcome.privy or DM} if outcome.cover else set()
-    if "rolls" in old:
-        for roll in (*old["rolls"].values(), *outcome.changes["rolls"].values()):
-            if roll and _has_secret(roll):
-                seats |= {DM, roll.roller} if roll.visibility == "private" else {DM}
-    return seats
-
-
-def _has_secret(roll: Roll) -> bool:
-    return roll.visibility != "public" or (roll.target is not None and not roll.target_visible)
+def _withheld(roll: Roll | None) -> tuple[object, ...] | None:
+    """What `seen_roll` goes by when it keeps a target from the players."""
+    if roll is None or roll.target is None or roll.target_visible:
+        return None
+    return roll.target, roll.success, roll.forced
 
 
 def _seen_changes(changes: Changes, seat: Seat) -> Changes:

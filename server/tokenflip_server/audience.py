@@ -3,19 +3,7 @@
 import time
 from typing import Any
 
-from tokenflip_rules import (
-    BONDS,
-    DM,
-    VIEWER,
-    Changes,
-    Seat,
-    Table,
-    excerpt,
-    insiders,
-    patch,
-    seen_entry,
-    view,
-)
+from tokenflip_rules import BONDS, DM, VIEWER, Seat, Table, excerpt, updates, view
 
 from .campaign import Line
 from .frames import Update
@@ -28,13 +16,26 @@ NO_SEAT = "That key opens no seat at this table. Check the link, or ask the DM f
 class Audience:
     def __init__(self) -> None:
         self.sockets: list[Socket] = []
+        self._untold: dict[Seat, bytes] | None = None  # A seat that is not in it gets a viewer's frames.
 
     def announce(self, before: Table, line: Line) -> None:
-        old = excerpt(before, line.outcome.changes)
-        public = _update(old, line, VIEWER)
-        private = {seat: _update(old, line, seat) for seat in insiders(old, line.outcome)}
-        for socket in self.sockets:
-            socket.write(private.get(socket.seat, public))
+        """Prepare a line's updates. `flush` must follow before anything else is sent or awaited."""
+        outcome = line.outcome
+        old = excerpt(before, outcome.changes)
+        frames = {}
+        for seat, entry, patch in updates(old, outcome):
+            frames[seat] = framed(Update(entry.seq, line.id, entry, patch))
+        if untold := self._untold:
+            frames = {seat: _for(seat, untold) + _for(seat, frames) for seat in untold | frames}
+        self._untold = frames
+
+    def flush(self) -> None:
+        """One write for each socket, however many updates there are."""
+        untold, self._untold = self._untold, None
+        if untold:
+            public = untold[VIEWER]
+            for socket in self.sockets:
+                socket.write(untold.get(socket.seat, public))
 
     def evict(self, keys: Keys) -> None:
         for socket in self.sockets:
@@ -58,6 +59,5 @@ def welcome(table: Table, seat: Seat) -> dict[str, Any]:
     }
 
 
-def _update(old: Changes, line: Line, seat: Seat) -> bytes:
-    entry = seen_entry(line.outcome, seat)
-    return framed(Update(entry.seq, line.id, entry, patch(old, line.outcome.changes, seat)))
+def _for(seat: Seat, frames: dict[Seat, bytes]) -> bytes:
+    return frames.get(seat) or frames[VIEWER]

@@ -81,6 +81,7 @@ class Room:
                 async for line, raw in ledger.news(self.store, self.id, self.campaign):
                     self.audience.announce(self.campaign.table, line)
                     self.campaign.enter(line, raw)
+                    self.audience.flush()
                     if line.keys:
                         self.audience.evict(self.campaign.keys)
                 return
@@ -106,11 +107,14 @@ class Room:
             if line := job.line:
                 self.audience.announce(campaign.table, line)
                 campaign.enter(line, job.raw, job.table)
+                if not line.keys:
+                    continue
+            self.audience.flush()  # An answer comes after the updates that it was worked out from.
             if job.refusal:
                 job.socket.refuse(job.request.id, job.refusal)
             elif job.answer:
                 job.socket.send(job.answer)
-            if line and line.keys:
+            if line:
                 self.audience.evict(campaign.keys)
         if draft.checks:
             self._answer_checks(draft.checks)

@@ -92,6 +92,9 @@ class Scribe:
                 room.retry(draft)
             if room.behind or room.has_work:
                 self._ready[room] = None
+        # All the system calls together: between them, the interpreter would keep losing its caches.
+        for room, _ in drafts:
+            room.audience.flush()
         metrics.ENTRIES.inc(stored)
         if self._store_down and True in results:
             self._store_down = False

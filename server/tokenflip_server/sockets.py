@@ -2,9 +2,9 @@
 
 import asyncio
 from enum import IntEnum
+from struct import pack
 
 from aiohttp import web
-from websockets.protocol import Protocol, Side, State
 
 from tokenflip_rules import VIEWER, Refusal, Seat
 
@@ -12,15 +12,21 @@ from . import limits, metrics
 from .campaign import encode
 
 CLOSE_SECONDS = 2
-
-# aiohttp's own sends are coroutines that frame a message anew for each socket, and wait on a slow one.
-# A server's frames are unmasked and ours are not compressed, so one framing serves every socket.
-_framer = Protocol(Side.SERVER, state=State.OPEN)
+FINAL_TEXT = 0x81
 
 
 def framed(message: object) -> bytes:
-    _framer.send_text(encode(message))
-    return _framer.data_to_send()[0]
+    """A whole text frame (RFC 6455, 5.2). It is neither masked nor compressed, so it suits every socket.
+
+    aiohttp's own sends are coroutines that frame a message anew for each socket, and wait on a slow one.
+    """
+    text = encode(message)
+    size = len(text)
+    if size < 126:
+        return pack("!BB", FINAL_TEXT, size) + text
+    return (
+        pack("!BBH", FINAL_TEXT, 126, size) if size < 2**16 else pack("!BBQ", FINAL_TEXT, 127, size)
+    ) + text
 
 
 class Close(IntEnum):
