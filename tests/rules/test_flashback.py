@@ -1,0 +1,165 @@
+"""Flashback, for one NPC or a group, and Good Planning."""
+
+import pytest
+
+from tests.rules.game import refused
+from tokenflip_rules import Item, Regard
+
+
+def price(game, start, to, tier=1):
+    game.deal(20, 0)
+    game.dm.set_npc(npc="nolan", name="Nolan", tier=tier, reaction=start)
+    game.ana.flashback(npc="nolan", to=to)
+    return game.pool[1]
+
+
+def test_example_hostile_to_indifferent_at_tier_1_costs_1(game):
+    assert price(game, "hostile", "indifferent") == 1
+
+
+def test_example_friendly_to_intense_positive_at_tier_1_costs_1(game):
+    assert price(game, "friendly", "intense_positive") == 1
+
+
+def test_example_hostile_to_friendly_at_tier_1_costs_2(game):
+    assert price(game, "hostile", "friendly") == 2
+    assert game.ana.hears.text == (
+        "Ana flips 2 tokens for a flashback: Nolan turns from hostile to friendly toward Robin."
+    )
+
+
+def test_example_one_step_at_tier_2_costs_2(game):
+    assert price(game, "hostile", "indifferent", tier=2) == 2
+
+
+@pytest.mark.parametrize(
+    "ends", [("intense_negative", "intense_positive"), ("intense_positive", "intense_negative")]
+)
+def test_ruling_one_intense_reaction_turns_into_the_other_in_one_step(game, ends):
+    assert price(game, *ends, tier=3) == 3
+
+
+def test_ruling_a_table_can_raise_that_step_to_4(game):
+    game.set(prices={"intense_swap": 4})
+    assert price(game, "intense_negative", "intense_positive", tier=2) == 8
+
+
+def test_ruling_every_other_move_counts_along_the_ladder(game):
+    assert price(game, "hostile", "intense_positive") == 3
+
+
+def test_ruling_the_tier_is_the_targets_and_a_player_cannot_restate_it(game):
+    game.dm.set_npc(npc="nolan", name="Nolan", tier=3, reaction="hostile")
+    game.di.flashback(npc="nolan", to="indifferent", tier=1, reaction="friendly", name="Nobody")
+    assert game.pool == (0, 5)
+
+
+@pytest.mark.parametrize(
+    ("level", "tier"), [(1, 1), (4, 1), (5, 2), (10, 2), (11, 3), (16, 3), (17, 4), (20, 4)]
+)
+def test_ruling_a_group_or_a_new_npc_takes_the_spenders_tier(game, level, tier):
+    game.deal(20, 0)
+    game.dm.set_character(player="ana", name="Robin", level=level)
+    game.ana.rolls("check", 5, skill="Persuasion")
+    assert game.ana.quote("group_flashback").cost == tier
+    game.ana.flashback(npc="guard", name="A guard", reaction="hostile", to="indifferent")
+    assert game.table.npcs["guard"].tier == game.pool[1] == tier
+
+
+@pytest.mark.parametrize(
+    ("rating", "tier"), [({"tier": 1}, 1), ({"challenge": 0.25}, 1), ({"challenge": 11}, 3)]
+)
+def test_a_new_npc_may_be_given_a_tier_or_a_challenge_rating(game, rating, tier):
+    game.ana.flashback(npc="guard", name="A guard", reaction="hostile", to="indifferent", **rating)
+    assert game.table.npcs["guard"].tier == tier
+
+
+def test_an_unknown_npc_must_be_introduced(game):
+    with refused("not_found", "give a `name` and `reaction`"):
+        game.ana.flashback(npc="guard", to="friendly")
+
+
+def test_a_flashback_moves_the_npc_for_the_spenders_character_alone(game):
+    game.dm.set_npc(npc="squire", name="Pip", tier=1, reaction="indifferent")
+    game.cy.flashback(npc="squire", to="friendly")
+    game.cy.flashback(npc="squire", to="intense_positive", bond="devoted squire")
+    npc = game.table.npcs["squire"]
+    assert (npc.reaction, npc.toward) == ("indifferent", {"cy": Regard("intense_positive", "devoted squire")})
+    assert game.pool == (1, 4)
+    with refused("no_effect", "Pip is intensely positive (devoted squire) already"):
+        game.cy.flashback(npc="squire", to="intense_positive")
+    with refused("forbidden", "your own character"):
+        game.cy.flashback(npc="squire", to="hostile", toward="ana")
+
+
+def test_the_dms_flashback_is_toward_a_player_or_else_the_party(game):
+    game.dm.set_npc(npc="nolan", name="Nolan", tier=1, reaction="indifferent")
+    game.dm.flashback(npc="nolan", to="friendly", toward="ana")
+    assert game.dm.flashback(npc="nolan", to="hostile").text.endswith("to hostile toward the party.")
+    npc = game.table.npcs["nolan"]
+    assert (npc.reaction, npc.toward, game.pool) == ("hostile", {"ana": Regard("friendly")}, (5, 0))
+
+
+def test_only_an_intense_reaction_carries_a_bond(game):
+    with refused("invalid", "Intense"):
+        game.dm.set_npc(npc="nolan", name="Nolan", tier=1, reaction="hostile", bond="vendetta")
+
+
+def test_editing_an_npc_keeps_what_flashbacks_bought_unless_the_dm_drops_it(game):
+    nolan = {"npc": "nolan", "name": "Nolan", "tier": 1, "reaction": "hostile"}
+    game.dm.set_npc(**nolan)
+    game.ana.flashback(npc="nolan", to="indifferent")
+    game.bob.flashback(npc="nolan", to="indifferent")
+    game.dm.set_npc(**nolan, forget=["bob"])
+    assert list(game.table.npcs["nolan"].toward) == ["ana"]
+    game.dm.remove_npc(npc="nolan")
+    assert not game.table.npcs
+
+
+@pytest.mark.parametrize("skill", ["Persuasion", "performance"])
+def test_a_group_flashback_gives_advantage_and_then_a_third_d20(game, skill):
+    game.cy.rolls("check", 5, skill=skill)
+    game.cy.group_flashback(dice=[8])
+    game.cy.group_flashback(dice=[16])
+    assert (game.roll.d20s, game.roll.total, game.pool) == ((5, 8, 16), 16, (1, 4))
+    with refused("no_effect", "extra d20 already"):
+        game.cy.group_flashback()
+
+
+@pytest.mark.parametrize(("kind", "skill"), [("check", "Stealth"), ("check", None), ("attack", "Persuasion")])
+def test_a_group_flashback_needs_persuasion_or_performance(game, kind, skill):
+    game.cy.rolls(kind, 5, skill=skill)
+    with refused("forbidden", "Persuasion or Performance"):
+        game.cy.group_flashback()
+
+
+def test_a_third_d20_is_not_sold_while_only_the_first_counts(game):
+    game.cy.rolls("check", 5, skill="Persuasion", advantage=True, disadvantage=True)
+    with refused("no_effect", "first die"):
+        game.cy.group_flashback()
+
+
+def test_a_group_may_be_given_its_own_tier(game):
+    game.cy.rolls("check", 5, skill="Persuasion")
+    game.cy.group_flashback(tier=3, dice=[8])
+    assert game.pool == (0, 5)
+
+
+def test_good_planning_costs_1_or_2_for_a_common_magic_item(game):
+    game.ana.plan(item="a grail diary", npc="Henry", npc_description="her father")
+    assert game.pool == (2, 3)
+    assert list(game.table.items.values()) == [Item("a grail diary", "Henry", "her father", player="ana")]
+    entry = game.bob.plan(item="a potion", npc="Meepo", magic=True)
+    assert entry.text == "Bob flips 2 tokens for Good Planning: a potion (a common magic item), from Meepo."
+    assert game.pool == (0, 5)
+
+
+def test_an_item_is_crossed_off_by_its_owner_or_the_dm(game):
+    game.ana.plan(item="rope", npc="Meepo")
+    game.ana.plan(item="chalk", npc="Meepo")
+    rope, chalk = game.table.items
+    with refused("forbidden", "not yours"):
+        game.bob.remove_item(item=rope)
+    assert game.ana.remove_item(item=rope).text == "Ana crosses off rope."
+    game.dm.remove_item(item=chalk)
+    assert (game.table.items, game.pool) == ({}, (1, 4))

@@ -1,0 +1,64 @@
+"""Values as people type them."""
+
+import pytest
+
+from tests.rules.game import refused
+from tokenflip_rules import parse
+
+NOLAN = {"op": "set_npc", "npc": "nolan", "name": "Nolan", "tier": 1, "reaction": "hostile"}
+ROLL = {"op": "report_roll", "roll": "r", "kind": "check"}
+PLAN = {"op": "plan", "item": "silk rope", "npc": "Meepo"}
+
+
+@pytest.mark.parametrize(
+    ("clean", "typed"),
+    [
+        (NOLAN, {"reaction": "Hostile"}),
+        (NOLAN | {"reaction": "intense_positive"}, {"reaction": " intense (positive) "}),
+        (NOLAN, {"op": "Set NPC", "npc": " nolan", "name": "Nolan\n", "bond": " "}),
+        (ROLL | {"kind": "death_save"}, {"kind": "Death Save", "visibility": None}),
+        (ROLL | {"declared": [{"op": "boost"}]}, {"declared": [{"op": " BOOST "}]}),
+        (PLAN, {"item": "silk\r\nrope"}),
+        (PLAN | {"story": "One.\n\nTwo."}, {"story": "One.\r\n\r\nTwo."}),
+    ],
+)
+def test_case_spaces_and_line_ends_make_no_difference(clean, typed):
+    assert parse(clean | typed) == parse(clean)
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        (
+            NOLAN | {"reaction": "angry"},
+            "Choose intense_negative, hostile, indifferent, friendly or intense_positive.",
+        ),
+        (NOLAN | {"reaction": 3}, "A word is needed for `reaction`."),
+        (
+            {"op": "alter_scene", "cause": "odd", "effect": "random"},
+            "Choose mundane, unusual or supernatural.",
+        ),
+        ({"op": "approve", "proposal": "p", "effect": "brief"}, "Choose random, tenuous or lasting."),
+        ({"op": "claim", "reason": "pie"}, "Choose trait, ideal, bond, flaw or table."),
+        ({"op": "bost"}, "'bost' is not a choice for `op`."),
+        (NOLAN | {"teir": 1}, "'teir' is not a choice for a field's name."),
+        (NOLAN | {"name": " "}, "`name` is blank."),
+        (NOLAN | {"tier": 5}, "`tier` is not valid: expected `int` <= 4."),
+        ({"op": "plan"}, "Add `item` and `npc`."),
+        (ROLL | {"d20s": [21]}, "`d20s[0]` is not valid"),
+        (ROLL | {"d20s": [1] * 11}, "length <= 10"),
+        ([], "expected `object`"),
+    ],
+)
+def test_what_cannot_be_read_is_named_and_choices_come_in_the_games_order(typed, message):
+    with refused("invalid", message):
+        parse(typed)
+
+
+def test_settings_and_prices_are_read_the_same_way(game):
+    game.dm.configure(settings={"Level Cap": False, "Prices": {" Plan (magic) ": 3}})
+    assert (game.table.settings.level_cap, game.table.settings.prices["plan_magic"]) == (False, 3)
+    with refused("invalid", "level_cap"):
+        game.set(cap=False)
+    with refused("invalid", "plan_magic"):
+        game.set(prices={"magic": 3})

@@ -1,0 +1,155 @@
+import pytest
+
+from tests.rules.game import refused
+from tokenflip_rules import Flow, Undo
+
+
+def test_undo_is_a_new_entry_that_reverses_price_and_effect_once(game):
+    game.ana.rolls("check", 5, dc=10)
+    reported = game.roll
+    boost = game.ana.boost(dice=[6])
+    entry = game.dm.undo(entry=boost.seq)
+    assert (game.roll, game.pool) == (reported, (3, 2))
+    assert (entry.seq, entry.undoes, entry.flows) == (boost.seq + 1, boost.seq, (Flow("boost", "ana", -1),))
+    with refused("no_effect", "undone already"):
+        game.dm.undo(entry=boost.seq)
+    with refused("invalid", "cannot be undone"):
+        game.dm.undo(entry=entry.seq)
+
+
+def test_only_an_entry_of_this_session_can_be_undone(game):
+    award = game.dm.award(player="ana", reason="bond")
+    game.dm.end_session()
+    game.dm.start_session()
+    with refused("conflict", "earlier session"):
+        game.dm.undo(entry=award.seq)
+    with refused("not_found", "no entry 99"):
+        game.dm.undo(entry=99)
+
+
+def test_undo_asks_for_the_ledger_since_its_entry_but_never_for_too_much():
+    assert Undo(entry=7).needs(9) == range(7, 10)
+    assert not Undo(entry=7).needs(1_000_000)
+
+
+def test_counts_are_reversed_as_differences_so_later_spends_stand(game):
+    first = game.ana.plan(item="rope", npc="Meepo")
+    game.bob.plan(item="a potion", npc="Meepo", magic=True)
+    game.dm.undo(entry=first.seq)
+    assert (game.pool, [item.name for item in game.table.items.values()]) == ((1, 4), ["a potion"])
+
+
+def blocked_by(game, entry, obstacle):
+    """The undo is refused, names the obstacle, and works once that is undone."""
+    with refused("conflict", f"Undo entry {obstacle.seq} first"):
+        game.dm.undo(entry=entry.seq)
+    game.dm.undo(entry=obstacle.seq)
+    game.dm.undo(entry=entry.seq)
+
+
+def test_a_count_that_would_go_negative_names_the_spend_to_undo_first(game):
+    award = game.ana.gets(3)
+    game.ana.rolls("check", 5)
+    spend = game.ana.succeed()
+    game.ana.gets(1)
+    blocked_by(game, award, spend)
+    assert game.ana.player.inspiration == 1
+
+
+def test_an_effect_changed_again_names_the_later_change(game):
+    first = game.cy.flashback(npc="pip", name="Pip", reaction="hostile", to="indifferent")
+    blocked_by(game, first, game.cy.flashback(npc="pip", to="friendly"))
+    assert (game.table.npcs, game.pool) == ({}, (3, 2))
+
+
+def test_a_die_that_a_later_spend_uses_names_that_spend(game):
+    game.ana.rolls("attack", 5)
+    advantage = game.ana.advantage(dice=[17])
+    disadvantage = game.dm.disadvantage()
+    game.ana.boost(dice=[2])
+    blocked_by(game, advantage, disadvantage)
+    assert (game.roll.d20s, game.roll.total) == ((5,), 7)
+
+
+@pytest.mark.parametrize(
+    "fill",
+    [lambda game: game.ana.gets(6), lambda game: game.dm.set_character(player="ana", name="Robin", level=1)],
+    ids=["an award", "a lower level"],
+)
+def test_a_refund_past_the_cap_names_what_filled_it(game, fill):
+    game.ana.gets(2)
+    game.ana.rolls("check", 5)
+    spend = game.ana.inspire(dice=[9])
+    obstacle = fill(game)
+    game.dm.rename_player(player="ana", name="Anna")
+    blocked_by(game, spend, obstacle)
+    assert game.ana.player.inspiration == 2
+
+
+def test_a_refund_past_the_cap_names_the_setting_that_brought_the_cap_back(game):
+    game.set(level_cap=False)
+    game.di.gets(2)
+    game.di.rolls("check", 5)
+    spend = game.di.inspire(dice=[9])
+    blocked_by(game, spend, game.set(level_cap=True))
+
+
+def test_when_nothing_can_be_undone_first_the_remedy_is_a_correction(game):
+    ended = game.dm.end_round(round="Round 1")
+    game.dm.end_session()
+    with refused("conflict", "Make a correction instead."):
+        game.dm.undo(entry=ended.seq)
+
+
+def test_on_a_roll_resolved_since_the_price_returns_and_the_roll_stays(game):
+    game.ana.rolls("check", 5)
+    boost = game.ana.boost(dice=[6])
+    game.ana.resolve_roll()
+    game.dm.undo(entry=boost.seq)
+    assert (game.pool, game.roll.total) == ((3, 2), 11)
+
+
+def test_undoing_a_report_takes_back_its_declared_spends_and_keeps_the_roll(game):
+    report = game.ana.rolls("check", 5, declared=["advantage"], dice=[17])
+    game.dm.undo(entry=report.seq)
+    assert (game.pool, game.roll.d20s) == ((3, 2), (5,))
+
+
+def test_undoing_an_approval_lifts_its_burdens_and_restores_the_proposal(game):
+    game.ana.alter_scene(cause="mundane", effect="lasting", burden=["bob"])
+    before = game.dm.view
+    approval = game.dm.approve(proposal=next(iter(game.table.proposals)))
+    blocked_by(game, approval, game.bob.rolls("attack", 15, dice=[3]))
+    assert game.dm.view | {"rolls": {}} == before
+
+
+def test_undoing_the_first_round_brings_back_what_reverted(game):
+    game.dm.alter_scene(cause="mundane", effect="random")
+    before = game.dm.view
+    game.dm.undo(entry=game.dm.end_round(round="Round 1", dice=[1]).seq)
+    assert game.dm.view == before
+
+
+def test_undoing_a_death_brings_back_the_character_and_the_inspiration(game):
+    game.bob.gets(5)
+    before = game.bob.player
+    game.dm.undo(entry=game.dm.character_died(player="bob", by_trait=True, sheet="tytus").seq)
+    assert game.bob.player == before
+
+
+def test_inspiration_lost_to_a_mistyped_level_comes_back(game):
+    game.ed.gets(9)
+    game.dm.undo(entry=game.dm.set_character(player="ed", name="Zloy", level=1).seq)
+    assert (game.ed.player.inspiration, game.ed.player.character.level) == (9, 12)
+
+
+def test_undo_brings_back_no_proposal_of_a_player_who_has_left(game):
+    game.ana.claim(reason="bond")
+    rejection = game.dm.reject(proposal=next(iter(game.table.proposals)))
+    blocked_by(game, rejection, game.dm.remove_player(player="ana"))
+
+
+def test_undo_brings_back_no_npcs_regard_for_a_player_who_has_left(game):
+    game.cy.flashback(npc="pip", name="Pip", reaction="hostile", to="indifferent")
+    removal = game.dm.remove_npc(npc="pip")
+    blocked_by(game, removal, game.dm.remove_player(player="cy"))
