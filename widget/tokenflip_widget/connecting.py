@@ -1,7 +1,7 @@
 """`connect`, made for cells that are run again and again."""
 
+import getpass
 import os
-from getpass import getpass
 
 from .client import Client
 from .errors import BadLink
@@ -30,7 +30,8 @@ def connect(
 
 def _ask(variable: str) -> str:
     try:
-        return getpass(f"Paste the DM link (or set {variable}): ")
+        # Looked up now, since a kernel swaps in its own for as long as a cell runs.
+        return getpass.getpass(f"Paste the DM link (or set {variable}): ")
     except (EOFError, NotImplementedError):  # The second is a kernel's, when it runs with nobody to ask.
         raise BadLink(f"There is nobody to ask for the DM link. Set {variable} to it.") from None
 

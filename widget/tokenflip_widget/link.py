@@ -3,12 +3,15 @@
 import re
 from dataclasses import dataclass, field
 
+from websockets.exceptions import InvalidURI
+from websockets.uri import parse_uri
+
 from .errors import BadLink
 
 # What chat programs, shells and word processors leave around a pasted link.
 _WRAPPING = " \t\r\n\xa0\u200b\ufeff\"'`<>“”\u2018’"
 _LINK = re.compile(
-    r"(?P<scheme>https?://)(?P<server>(?:[\w.-]+|\[[\da-f:.]+\])(?::\d{1,5})?(?:/[^\s#?]*)?)/t/(?P<table>[\w-]+)/?(?:#(?P<key>[\w-]*))?",
+    r"(?P<scheme>https?://)(?P<server>[^\s#?/@]+(?:/[^\s#?]*)?)/t/(?P<table>[\w-]+)/?(?:#(?P<key>[\w-]*))?",
     re.ASCII | re.IGNORECASE,
 )
 
@@ -27,7 +30,7 @@ class Link:
         if isinstance(text, Link):
             return text
         found = _LINK.fullmatch(str(text).strip(_WRAPPING))
-        if not found:
+        if not found or not _is_address(found["server"]):
             raise BadLink(
                 "That is not a Tokenflip link. A link looks like http://localhost:8420/t/TABLE#KEY, "
                 "and the server prints the DM's when it creates the table."
@@ -53,3 +56,10 @@ class Link:
 
     def __repr__(self) -> str:
         return f"<Link {self.page}#… (the key is in .url)>"
+
+
+def _is_address(server: str) -> bool:
+    try:
+        return bool(parse_uri(f"ws://{server}").host.encode("idna"))
+    except (InvalidURI, ValueError):
+        return False

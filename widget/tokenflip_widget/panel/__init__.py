@@ -40,7 +40,7 @@ class Tabs(Part):
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.pages = [build(desk) for build in TABS.values()]
-        super().__init__(ipywidgets.Tab([page.widget for page in self.pages]), "tabs")
+        super().__init__(ipywidgets.Tab, "tabs", children=[page.widget for page in self.pages])
 
     def show(self, table: Table) -> None:
         counts = {"Rolls": len(open_rolls(self.desk, table)), "Scene": len(table.alterations)}

@@ -1,5 +1,7 @@
 """Parts that act. Each click names what it acts on, since it may wait behind a busy cell."""
 
+import math
+import time
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
     from ..client import Client
 
 Order = dict[str, Any]
+
+DOUBLE_CLICK = 0.4
 
 
 class Desk:
@@ -59,8 +63,11 @@ class Button(Part):
         tip: str | None = None,
         when: object = True,
     ) -> None:
-        super().__init__(ipywidgets.Button(tooltip=tip), f"button {css}")
+        super().__init__(
+            ipywidgets.Button, f"button {css}", description="" if callable(label) else label, tooltip=tip
+        )
         self.desk, self.label, self.act, self.note, self.when = desk, label, act, note, when
+        self.done_at = -math.inf
         self.widget.on_click(lambda widget: self.press())
 
     def show(self, table: Table) -> None:
@@ -68,12 +75,21 @@ class Button(Part):
         self.hide(not at(table, self.when))
 
     def press(self) -> None:
-        self.note.content = None
+        # Clicks that queued behind a busy cell arrive back to back, and count as one in the same way.
+        if time.monotonic() - self.done_at < DOUBLE_CLICK:
+            return
+        self.note.content = self.waiting
         try:
             self.act()
+            self.done_at = time.monotonic()
         except TokenflipError as error:
             self.note.refuse(error)
+        if self.note.content == self.waiting:
+            self.note.content = None
         self.desk.redraw()
+
+    def waiting(self, table: Table) -> str | None:
+        return "Waiting for the server…" if self.desk.client.connection.state == "reconnecting" else None
 
 
 def order(desk: Desk, label: str | FromTable[str], command: Order, note: Note, **looks: Any) -> Button:
@@ -129,7 +145,7 @@ class Form(Group):
         self.desk.redraw()
 
     def preview(self, table: Table) -> Markup | None:
-        if self.note.content or any(field.missing for field in self.fields.values()):
+        if isinstance(self.note.content, Markup) or any(field.missing for field in self.fields.values()):
             return None
         try:
             quoted = self.desk.quote(table, self.read(table))
@@ -140,10 +156,10 @@ class Form(Group):
 
 
 class Drawer(Group):
-    """A body that opens from `handle`, and is built when it first does. Place the handle wherever it suits."""
+    """A body that opens from `handle`, and is built when it first does. The handle goes anywhere."""
 
     def __init__(self, desk: Desk, label: str, build: Callable[[], list[Part]]) -> None:
-        self.handle = Part(ipywidgets.ToggleButton(description=label), "button handle")
+        self.handle = Part(ipywidgets.ToggleButton, "button handle", description=label)
         self.handle.widget.observe(lambda change: desk.redraw(), "value")
         self.build = build
         super().__init__("column drawer", when=lambda table: self.handle.widget.value)

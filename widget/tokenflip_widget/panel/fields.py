@@ -13,11 +13,13 @@ from .parts import FromTable, Part, at
 
 
 class Field(Part):
-    def __init__(self, widget: Any, css: str, follows: object, *, required: bool = False) -> None:
-        super().__init__(widget, f"field {css}")
+    def __init__(
+        self, kind: Any, css: str, follows: object, *, required: bool = False, **traits: Any
+    ) -> None:
+        super().__init__(kind, f"field {css}", **traits)
         self.follows = follows
         self.required = required
-        self.resting = widget.value
+        self.resting = self.widget.value
 
     @property
     def in_use(self) -> bool:
@@ -58,9 +60,12 @@ class Words(Field):
         required: bool = False,
         suggest: Iterable[str] = (),
     ) -> None:
-        box = ipywidgets.Combobox(options=tuple(suggest)) if suggest else ipywidgets.Text()
-        box.description, box.placeholder = label, hint or "\u200b"
-        super().__init__(box, css, follows, required=required)
+        kind, options = (
+            (ipywidgets.Combobox, {"options": tuple(suggest)}) if suggest else (ipywidgets.Text, {})
+        )
+        super().__init__(
+            kind, css, follows, required=required, description=label, placeholder=hint, **options
+        )
 
     def read(self, table: Table) -> Any:
         return self.widget.value.strip() or None
@@ -97,7 +102,7 @@ class Several(Number):
 
 class Players(Words):
     def __init__(self, label: str, follows: object = None) -> None:
-        super().__init__(label, follows, hint="Names, with commas")
+        super().__init__(label, follows, hint="Name, name")
 
     def read(self, table: Table) -> list[str] | None:
         return player_ids(table, self.widget.value) or None
@@ -105,7 +110,7 @@ class Players(Words):
 
 class Flag(Field):
     def __init__(self, label: str, follows: bool | FromTable[bool] = False) -> None:
-        super().__init__(ipywidgets.Checkbox(description=label, indent=False), "flag", follows)
+        super().__init__(ipywidgets.Checkbox, "flag", follows, description=label, indent=False)
 
 
 class Choice(Field):
@@ -114,7 +119,7 @@ class Choice(Field):
     def __init__(
         self, label: str, options: Mapping[Any, str] | FromTable[Mapping[Any, str]], follows: object = None
     ) -> None:
-        super().__init__(ipywidgets.Dropdown(description=label), "choice", follows)
+        super().__init__(ipywidgets.Dropdown, "choice", follows, description=label)
         self.options = options
 
     def read(self, table: Table) -> Any:

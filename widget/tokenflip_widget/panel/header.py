@@ -120,7 +120,7 @@ def _starting(desk: Desk) -> Part:
 
 class Attendance(Field):
     def __init__(self, key: str) -> None:
-        super().__init__(ipywidgets.ToggleButton(), "button here", follows=True)
+        super().__init__(ipywidgets.ToggleButton, "button here", follows=True)
         self.key = key
 
     def show(self, table: Table) -> None:

@@ -13,18 +13,18 @@ PAGE = 12
 
 def ledger(desk: Desk) -> Part:
     client, note = desk.client, Note()
-    older: list[Entry] = []  # The page that the DM has turned back to, if any.
+    older: list[Entry] = []  # The pages that the DM has turned back through, newest first.
     undone: set[int | None] = set()
 
     def page(table: Table) -> list[Entry]:
-        recent = client.connection.snapshot.recent
-        undone.update(entry.undoes for entry in recent)
-        return [*reversed(older or recent[-PAGE:])]
+        nonlocal undone
+        recent = client.connection.snapshot.recent[::-1]
+        undone = {entry.undoes for entry in (*recent, *older)}
+        return older[-PAGE:] or list(recent[:PAGE])
 
     def turn_back() -> None:
         shown = page(client.table)
-        older[:] = client.history(before=shown[-1].seq if shown else None, limit=PAGE) or older
-        undone.update(entry.undoes for entry in older)
+        older.extend(reversed(client.history(before=shown[-1].seq if shown else None, limit=PAGE)))
 
     def save() -> None:
         name = f"{client.link.table}-{datetime.now():%Y-%m-%d-%H%M%S}.jsonl"

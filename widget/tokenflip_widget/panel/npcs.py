@@ -50,7 +50,7 @@ def _flashback() -> dict[str, Field]:
     return {
         "as": fields.seat("Spend as"),
         "to": fields.one_of("To", Reaction, "friendly"),
-        "toward": fields.seat("Toward", blank="The spender's side"),
+        "toward": fields.seat("Toward", blank="Spender or party"),
         "bond": fields.bond(),
         "story": fields.story(),
     }

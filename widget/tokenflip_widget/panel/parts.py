@@ -6,6 +6,7 @@ All looks come from `panel.css`, through classes.
 """
 
 from collections.abc import Callable, Hashable, Iterable
+from functools import cache
 from html import escape
 from typing import Any, Generic, TypeVar
 
@@ -52,11 +53,19 @@ def _prefixed(css: str) -> str:
     return " ".join(f"tf-{name}" for name in css.split())
 
 
+@cache
+def _shared(kind: Any) -> Any:
+    """Layouts and styles are widgets too. Sharing them leaves the browser a third as many to make."""
+    return kind()
+
+
 class Part:
-    def __init__(self, widget: Any, css: str = "") -> None:
-        self.widget = widget
-        for name in _prefixed(css).split():
-            widget.add_class(name)
+    def __init__(self, kind: Any, css: str, **traits: Any) -> None:
+        for name in {"layout", "style"} & kind.class_traits().keys() - traits.keys():
+            traits[name] = _shared(getattr(kind, name).klass)
+        # `add_class` would send the browser one more message for each class.
+        self.widget = kind(_dom_classes=_prefixed(css).split(), **traits)
+        self.hidden = False
 
     @property
     def in_use(self) -> bool:
@@ -67,22 +76,18 @@ class Part:
         pass
 
     def close(self) -> None:
-        # ipywidgets keeps each of these alive, in the kernel and in the browser, until it is closed.
-        for widget in (self.widget, self.widget.layout, getattr(self.widget, "style", None)):
-            if widget is not None:
-                widget.close()
-
-    @property
-    def hidden(self) -> bool:
-        return bool(self.widget.layout.display == "none")
+        """ipywidgets keeps a widget alive, in the kernel and in the browser, until it is closed."""
+        self.widget.close()
 
     def hide(self, hidden: bool) -> None:
-        self.widget.layout.display = "none" if hidden else None
+        if hidden != self.hidden:
+            self.hidden = hidden
+            (self.widget.add_class if hidden else self.widget.remove_class)("tf-hidden")
 
 
 class Text(Part):
     def __init__(self, css: str, content: object = None) -> None:
-        super().__init__(ipywidgets.HTML(), f"text {css}")
+        super().__init__(ipywidgets.HTML, f"text {css}")
         self.content = content
 
     def show(self, table: Table) -> None:
@@ -92,8 +97,8 @@ class Text(Part):
 class Group(Part):
     """Parts side by side, or stacked with the class `column`. It is out of sight unless `when` holds."""
 
-    def __init__(self, css: str, *parts: Part, when: object = True) -> None:
-        super().__init__(ipywidgets.Box([part.widget for part in parts]), f"group {css}")
+    def __init__(self, css: str, *parts: Part, when: object = True, **traits: Any) -> None:
+        super().__init__(ipywidgets.Box, f"group {css}", children=[part.widget for part in parts], **traits)
         self.parts = list(parts)
         self.when = when
 
@@ -122,6 +127,17 @@ class Group(Part):
                 part.close()
 
 
+class Slot(Group):
+    """A place for one row, which CSS can move."""
+
+    def __init__(self) -> None:
+        super().__init__("slot", layout=ipywidgets.Layout())
+
+    def close(self) -> None:
+        super().close()
+        self.widget.layout.close()
+
+
 class Rows(Group, Generic[Key]):
     """A part for each of `keys`, built when the key comes and closed when it goes.
 
@@ -138,17 +154,17 @@ class Rows(Group, Generic[Key]):
     ) -> None:
         super().__init__(css)
         self.keys, self.build, self.exists = keys, build, exists
-        self.slots: dict[Key, Group] = {}
+        self.slots: dict[Key, Slot] = {}
 
     def show(self, table: Table) -> None:
         wanted = list(self.keys(table))
+        leaving = []
         for key in [key for key in self.slots if key not in wanted]:
             if self.slots[key].in_use and key in self.exists(table):
                 wanted.append(key)
             else:
-                slot = self.slots.pop(key)
-                slot.hide(True)
-                slot.hold()
+                leaving.append(self.slots.pop(key))
+                leaving[-1].hide(True)
         for place, key in enumerate(wanted):
             if key not in self.slots:
                 row = self.build(key)
@@ -158,11 +174,13 @@ class Rows(Group, Generic[Key]):
             self.slots[key].widget.layout.order = str(place)
             self.slots[key].show(table)
         self.hide(not wanted)
+        for slot in leaving:  # Last, since nobody is waiting to see it.
+            slot.hold()
 
-    def _vacant_slot(self) -> Group:
+    def _vacant_slot(self) -> Slot:
         for slot in self.parts:
-            if isinstance(slot, Group) and not slot.parts:
+            if isinstance(slot, Slot) and not slot.parts:
                 return slot
-        slot = Group("slot")
+        slot = Slot()
         self.hold(*self.parts, slot)
         return slot

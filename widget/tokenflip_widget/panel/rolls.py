@@ -12,6 +12,7 @@ from .reporting import reporting
 from .spends import Spends
 
 MOST_SHOWN = 4
+MOST_LISTED = 50
 
 
 def open_rolls(desk: Desk, table: Table) -> list[str]:
@@ -29,7 +30,7 @@ def rolls(desk: Desk) -> Part:
 
     def earlier(table: Table) -> list[str]:
         in_sight = shown(table)
-        return list(islice((key for key in reversed(table.rolls) if key not in in_sight), 50))
+        return list(islice((key for key in reversed(table.rolls) if key not in in_sight), MOST_LISTED))
 
     def line(key: str) -> Part:
         def pick() -> None:
@@ -72,7 +73,7 @@ def _card(desk: Desk, key: str) -> Part:
     return Group(
         "column card",
         Group(
-            "",
+            "level",
             Text("grow", lambda table: _summary(desk, table, key)),
             Form(desk, "Set", {"op": "set_target", "roll": key}, target, css="", when=takes_target),
             order(desk, "Resolve", {"op": "resolve_roll", "roll": key}, note, when=is_open),

@@ -8,7 +8,7 @@ from .fields import Field, Flag, Number
 from .links import table_links
 from .parts import Group, Part
 
-# A setting or price that is not here goes by its own name.
+# In the order shown. A setting or price that is not here comes last, under its own name.
 LABELS = {
     "pool": "The token pool",
     "stacking": "Stacking Inspiration",
@@ -20,12 +20,22 @@ LABELS = {
     "require_story": "Token spends need a typed story",
     "roll_window": "Seconds open",
     "boost": "Boost, a die",
+    "advantage": "Advantage",
+    "disadvantage": "Disadvantage",
     "plan": "Good Planning",
     "plan_magic": "Planning, magic",
     "flashback": "Flashback, a step",
     "group_flashback": "Group, a tier",
     "intense_swap": "Intense swap, steps",
+    "mundane": "Cause: mundane",
+    "unusual": "Cause: unusual",
+    "supernatural": "Cause: supernatural",
+    "random": "Effect: random",
+    "tenuous": "Effect: tenuous",
+    "lasting": "Effect: lasting",
     "alter_minimum": "Alteration, at least",
+    "inspire": "Inspire",
+    "succeed": "Succeed",
     "played": "Award: played",
     "detriment": "Award: detriment",
     "died": "Award: died of it",
@@ -46,7 +56,8 @@ def settings(desk: Desk) -> Part:
         return {name: value for name, value in typed.items() if fields[name].in_use}
 
     held = asdict(desk.table.settings)
-    prices = {name: price(name) for name in held.pop("prices")}
+    priced = held.pop("prices")
+    prices = {name: price(name) for name in LABELS | priced if name in priced}
     rules = {name: setting(name, value) for name, value in held.items()}
     return Group(
         "column settings",
