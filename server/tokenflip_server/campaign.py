@@ -61,8 +61,8 @@ class Campaign(Struct):
         if line.keys:
             self.keys = with_changes(self.keys, line.keys)
         self.ids[f"{line.outcome.entry.by}\n{line.id}"] = self.table.seq
-        if len(self.ids) > IDS_REMEMBERED:
-            del self.ids[next(iter(self.ids))]
+        if self.table.seq % SNAPSHOT_EVERY == 0:
+            self.ids = dict(list(self.ids.items())[-IDS_REMEMBERED:])
 
     def stored_as(self, seat: str, id: str) -> int | None:
         return self.ids.get(f"{seat}\n{id}")

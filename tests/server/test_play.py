@@ -8,7 +8,7 @@ from websockets.sync.client import connect
 
 from tests.support.processes import Redis
 from tests.support.wire import Wire, socket_url
-from tokenflip_server.campaign import IDS_REMEMBERED
+from tokenflip_server.campaign import IDS_REMEMBERED, SNAPSHOT_EVERY
 
 
 @pytest.fixture
@@ -107,7 +107,8 @@ def test_a_resend_is_a_duplicate_until_it_is_stale(start_server, wire):
     for _ in range(IDS_REMEMBERED - 1):
         dm.do("set_npc", npc="n", name="Guard", tier=1, reaction="hostile")
     assert dm.ask("command", **frame)["type"] == "duplicate"
-    dm.do("end_session")
+    for _ in range(SNAPSHOT_EVERY):
+        dm.do("set_npc", npc="n", name="Guard", tier=1, reaction="hostile")
     assert dm.ask("command", **frame)["code"] == "stale"
 
 
