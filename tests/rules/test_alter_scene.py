@@ -119,7 +119,7 @@ def test_other_alterations_hold_across_sessions_until_the_dm_ends_them(game, eff
 
 
 def test_a_shortfall_says_how_much_to_steal_and_what_is_affordable(game):
-    with refused("not_enough", "That costs 5 and the players hold 3. Steal 2 by"):
+    with refused("not_enough", "That costs 5 and the players hold 3. Steal 2, naming"):
         propose(game, "unusual", "lasting")
     with refused("not_enough", "or choose a tenuous effect."):
         propose(game, "mundane", "lasting")

@@ -102,7 +102,7 @@ def _bearers(turn: Turn, proposal: ProposedAlteration, cost: int) -> tuple[str, 
         raise Refusal(
             "not_enough",
             f"That costs {cost} and the players hold {held}. "
-            f"Steal {shortfall} by naming a fellow player to burden for each, or {otherwise}.",
+            f"Steal {shortfall}, naming who takes each burden, or {otherwise}.",
         )
     return proposal.burden[:shortfall]
 
