@@ -4,6 +4,7 @@ A rule is a frozen type whose fields are the command's and whose tag is its `op`
 `upkeep` is all it takes: reading, storing, patches, quotes and undo are the same for every rule.
 """
 
+from functools import cache
 from typing import ClassVar, Literal, Self
 
 from msgspec import field
@@ -29,7 +30,7 @@ class Command(Record, kw_only=True, tag_field="op"):
 
     @property
     def op(self) -> str:
-        return self.__struct_config__.tag  # type: ignore[return-value]
+        return op_of(self.__class__)
 
     def check_seat(self, seat: Seat) -> None:
         if self.who == "dm" and seat != DM:
@@ -46,6 +47,11 @@ class Command(Record, kw_only=True, tag_field="op"):
     def play(self, turn: Turn) -> str:
         """Make the change on `turn`, or refuse, and return the sentence for the ledger."""
         raise NotImplementedError
+
+
+@cache
+def op_of(rule: type[Command]) -> str:
+    return str(rule.__struct_config__.tag)
 
 
 class Spend(Command, kw_only=True):

@@ -6,12 +6,10 @@ from itertools import compress
 from operator import ne
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, StructMeta
 from msgspec.structs import astuple, fields
 
 Json = dict[str, Any]
-
-_NESTED = (dict, Struct)
 
 
 def merge(view: Json, patch: Json) -> Json:
@@ -28,17 +26,21 @@ def merge(view: Json, patch: Json) -> Json:
 
 
 def difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> Json:
-    """The smallest patch from `old` to `new`, once it is encoded. Values may be records; `None` is absence."""
+    """The smallest patch from `old` to `new`. Values may be records, and `None` stands for absence."""
     patch = {}
     for key, value in new.items():
         held = old.get(key)
-        if held is value:
-            continue
-        if held is None or not isinstance(value, _NESTED):
-            if held != value:
+        if held is None or value is None:
+            if held is not value:
                 patch[key] = value
-        elif inner := difference(held, value) if type(value) is dict else _record_difference(held, value):
-            patch[key] = inner
+        elif type(type(value)) is StructMeta:  # Several times quicker than `isinstance`.
+            if inner := _record_difference(held, value):
+                patch[key] = inner
+        elif type(value) is dict:
+            if inner := difference(held, value):
+                patch[key] = inner
+        elif held != value:
+            patch[key] = value
     for key in old:
         if key not in new:
             patch[key] = None
@@ -52,7 +54,7 @@ def _record_difference(old: Any, new: Any) -> Json:
         value = getattr(new, name)
         if type(value) is dict:
             patch[name] = difference(getattr(old, name), value)
-        elif isinstance(value, Struct):
+        elif type(type(value)) is StructMeta:
             patch[name] = _record_difference(getattr(old, name), value)
         else:
             patch[name] = None if name in omitted and value == omitted[name] else value

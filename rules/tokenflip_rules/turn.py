@@ -28,18 +28,6 @@ KINDS = {
 
 
 class Turn:
-    # What a rule may add to the entry.
-    player: str | None = None
-    roll: str | None = None
-    story: str | None = None
-    flows: tuple[Flow, ...] = ()
-    undoes: int | None = None
-    proposed: int = 0  # A price that is named now and paid on approval.
-    # A secret entry is for the DM and `privy`. Others hear `cover`, or only that something happened.
-    secret = False
-    privy: str | None = None
-    cover = ""
-
     def __init__(
         self, table: Table, seat: Seat, now: float, dice: Dice, ledger: Sequence[Outcome] = ()
     ) -> None:
@@ -50,7 +38,19 @@ class Turn:
         self.ledger = ledger
         self.seq = table.seq + 1
         self.undo_to: Table | None = table
+        self.own_player = None if seat == DM else seat
         self._changes: dict[str, Any] = {}
+        # What a rule may add to the entry.
+        self.player: str | None = None
+        self.roll: str | None = None
+        self.story: str | None = None
+        self.flows: tuple[Flow, ...] = ()
+        self.undoes: int | None = None
+        self.proposed = 0  # A price that is named now and paid on approval.
+        # A secret entry is for the DM and `privy`. Others hear `cover`, or only that something happened.
+        self.secret = False
+        self.privy: str | None = None
+        self.cover = ""
 
     def change(self, **changes: Unpack[Changes]) -> None:
         self.table = changed(self.table, changes, self.seq)
@@ -92,10 +92,6 @@ class Turn:
         if told := " ".join([*paid, self.cover]).strip():
             return replace(entry, text=told, roll=None, story=None)
         return entry.stub()
-
-    @property
-    def own_player(self) -> str | None:
-        return None if self.seat == DM else self.seat
 
     def name(self, seat: Seat | None = None) -> str:
         seat = seat or self.seat

@@ -109,13 +109,16 @@ def test_the_dm_may_set_a_target_late(game):
         game.dm.set_target(target=15)
 
 
-def test_the_view_keeps_open_rolls_and_the_latest_50(game):
+def test_the_view_keeps_open_rolls_and_the_latest_32(game):
     game.ana.rolls("check", 5)
     still_open = game.last_roll
-    for _ in range(60):
+    made = []
+    for _ in range(100):
         game.bob.rolls("check", 5)
         game.bob.resolve_roll()
-    assert (len(game.table.rolls), still_open in game.table.rolls) == (51, True)
+        made.append(game.last_roll)
+        assert {still_open, *made[-32:]} <= game.table.rolls.keys()
+        assert len(game.table.rolls) <= 48
 
 
 def test_declared_spends_are_paid_in_order_with_the_report(game):

@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 else:
     Declared = reduce(or_, ROLL_SPENDS)
 
-RECENT = 50
+RECENT = 32
+FORGOTTEN_AT_ONCE = 16
 LATE_AFTER = 30
 DEATH_SAVE_TARGET = 10
 OPENING = "The DM's"
@@ -178,7 +179,7 @@ class SetTarget(Command, tag="set_target"):
 def _make_room(turn: Turn) -> None:
     """Forget closed rolls that are no longer recent."""
     rolls = turn.table.rolls
-    if len(rolls) < RECENT:
+    if len(rolls) < RECENT + FORGOTTEN_AT_ONCE:
         return
     older = islice(rolls.items(), len(rolls) - RECENT + 1)
     if forgotten := [key for key, roll in older if not roll.open_at(turn.now)]:
