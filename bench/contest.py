@@ -1,14 +1,15 @@
 """Tokenflip and its rivals, side by side: all warm, all sending as many bytes, and measured in turn."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import AsyncExitStack, asynccontextmanager
+import gc
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from dataclasses import dataclass
 
 import click
 
-from . import hosts
-from .figures import require
-from .hosts import Sizes
+from . import hosts, processes
+from .figures import in_turn, require
+from .hosts import Host, Sizes
 from .load import Burst, Load, seated
 from .options import Options
 
@@ -19,54 +20,55 @@ SIZE_TOLERANCE = 0.05
 class Setup:
     tables: int = 200
     hot: bool = False
-    copies: int = 1  # Server processes. Each table's sockets are dealt out among them.
-    fsync: str = "always"
+    copies: int = 1  # Server processes.
+    fsync: str | None = "always"  # Redis's. None is SQLite, where there is no rival.
     ceiling: bool = False
-    warm_up: int = 32_000  # Enough for V8 to optimise, and for each table to hold its 50 recent rolls.
+    warm_up: int = 30_000  # Enough for V8 to optimise, and for each table to hold its 50 recent rolls.
 
 
 @dataclass(frozen=True)
-class Contest:
-    loads: list[Load]
+class Result:
+    bursts: dict[type[Host], list[Burst]]
     sizes: Sizes
 
-    async def rounds(self, number: int, run: Callable[[Load], Awaitable[Burst]]) -> dict[str, list[Burst]]:
-        """Each contender's bursts, by its name. The order is reversed from one round to the next."""
-        bursts: dict[str, list[Burst]] = {load.host.name: [] for load in self.loads}
-        for index in range(number):
-            for load in self.loads[:: -1 if index % 2 else 1]:
-                bursts[load.host.name].append(await run(load))
-        return bursts
 
-
-@asynccontextmanager
-async def contest(options: Options, setup: Setup) -> AsyncIterator[Contest]:
+async def contest(options: Options, setup: Setup, run: Callable[[Load], Awaitable[Burst]]) -> Result:
     async with AsyncExitStack() as stack:
         enter = stack.enter_async_context
+        gc.disable()  # A pause in the load would pass for one in a server.
+        stack.callback(gc.enable)
 
-        async def warmed(host: hosts.Host) -> Load:
+        def new_store() -> processes.Store:
+            return stack.enter_context(
+                processes.redis(options, setup.fsync) if setup.fsync else processes.sqlite(options)
+            )
+
+        async def warmed(host: Host) -> Load:
             load = await enter(seated(host, setup.tables, hot=setup.hot))
             await load.flood(setup.warm_up)
             return load
 
-        ours = await warmed(await enter(hosts.tokenflip(options, setup.fsync, setup.copies)))
-        loads, sizes = [ours], await ours.audit()
+        ours = await warmed(await enter(hosts.tokenflip(options, new_store(), setup.copies)))
+        sizes, rivals = await ours.audit(), []
         if options.alone:
             click.echo(f"Tokenflip is warm, as process {ours.host.servers[0].process.pid}.", err=True)
-        else:
-            loads.append(await warmed(await enter(hosts.peer(options, sizes, setup.fsync, setup.copies))))
+        elif setup.fsync:
+            rivals.append(await warmed(await enter(hosts.peer(options, new_store(), sizes, setup.copies))))
             if setup.ceiling:
-                loads.append(await warmed(await enter(hosts.ceiling(options, sizes))))
+                rivals.append(await warmed(await enter(hosts.ceiling(options, sizes))))
 
-        yield Contest(loads, sizes)
+        bursts: dict[type[Host], list[Burst]] = {}
+        for load in in_turn([ours, *rivals], options.rounds):
+            bursts.setdefault(type(load.host), []).append(await run(load))
 
         sizes = await ours.audit()
-        for rival in loads[1:]:
+        for rival in rivals:
             theirs = await rival.audit()
             alike = _near(theirs.update, sizes.update) and (
-                not theirs.entry or _near(theirs.entry, sizes.entry)
+                not rival.host.store or _near(theirs.entry, sizes.entry)
             )
             require(alike, f"{rival.host.name} had {theirs}, and Tokenflip {sizes}.")
+        return Result(bursts, sizes)
 
 
 def _near(size: int, wanted: int) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import count, cycle
 from random import Random
+from secrets import token_hex
 from typing import Any
 
 Command = dict[str, Any]
@@ -31,6 +32,25 @@ OPENING: list[Command] = [
     ),
     {"op": "start_session", "tokens": TOKENS},
 ]
+
+
+def new_npc(number: int) -> Command:
+    return {
+        "op": "set_npc",
+        "npc": f"npc-{number}",
+        "name": f"Guard {number}",
+        "tier": 1,
+        "reaction": "hostile",
+    }
+
+
+def new_roll(player: str) -> Command:
+    """The DM's report of a player's check, which any spend can still help."""
+    return {"op": "report_roll", "roll": token_hex(8), "kind": "check", "d20s": [7], "as": player}
+
+
+# Gives back the token of a player's spend, so that the pool never runs dry.
+REFUND: Command = {"op": "adjust_pool", "players": 1, "dm": -1}
 
 
 class Fight:

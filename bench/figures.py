@@ -1,13 +1,14 @@
 """A measured figure, its spread, and the target it is held to."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
-from typing import Literal
+from typing import Literal, TypeVar
 
 COMPARISONS = {"≥": operator.ge, "≤": operator.le, "<": operator.lt}
 
+T = TypeVar("T")
 Target = tuple[Literal["≥", "≤", "<"], float]
 
 
@@ -47,6 +48,12 @@ class Figure:
 def ratios(these: Sequence[float], those: Sequence[float]) -> list[float]:
     """Round by round, so that a slow spell on the machine falls on both sides of a ratio."""
     return [this / that for this, that in zip(these, those, strict=True)]
+
+
+def in_turn(contenders: Sequence[T], rounds: int) -> Iterator[T]:
+    """Each contender once a round, in an order that is reversed from one round to the next."""
+    for index in range(rounds):
+        yield from reversed(contenders) if index % 2 else contenders
 
 
 def percentile(samples: Sequence[float], rank: int) -> float:

@@ -13,9 +13,9 @@ from aiohttp import ClientSession
 from redis.asyncio import Redis
 
 from . import fight, processes
-from .figures import require
+from .caller import Caller
 from .options import Options
-from .processes import HOST, HOST_KEY, Service
+from .processes import HOST, HOST_KEY, Service, Store
 from .sockets import Socket, SocketIoSocket
 
 
@@ -23,6 +23,9 @@ from .sockets import Socket, SocketIoSocket
 class Keys:
     table: str
     seats: dict[str, str]
+
+    def link(self, server: Service, seat: str = fight.DM) -> str:
+        return f"{server.url}/t/{self.table}#{self.seats[seat]}"
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,7 @@ class Sizes:
 
 
 class Host(ABC):
+    key: ClassVar[str]
     name: ClassVar[str]
     socket: ClassVar[type[Socket]] = Socket
 
@@ -53,36 +57,33 @@ class Host(ABC):
 
 
 class Tokenflip(Host):
-    name = "Tokenflip"
+    key, name = "tokenflip", "Tokenflip"
 
     def __init__(self, servers: Sequence[Service], store: Service | None, http: ClientSession) -> None:
         super().__init__(servers, store)
         self.http = http
-        self.url = f"http://{HOST}:{servers[0].port}"
+        self.url = servers[0].url
 
-    async def lay_table(self) -> Keys:
+    async def create_table(self) -> Keys:
         name = {"name": "The Sunless Road"}
         async with self.http.post(f"{self.url}/tables", json=name, headers=_bearer(HOST_KEY)) as response:
             created = await response.json()
-        keys = Keys(created["table"], {fight.DM: created["dm_key"]})
+        return Keys(created["table"], {fight.DM: created["dm_key"]})
 
-        async with self.http.ws_connect(f"{self.url}/t/{keys.table}/ws") as ws:
-
-            async def ask(answer: str, **frame: object) -> Any:
-                await ws.send_json(frame)
-                while (reply := await ws.receive_json())["type"] != answer:
-                    require(reply["type"] != "refused", f"A table could not be laid: {reply}")
-                return reply
-
-            await ask("welcome", type="hello", protocol=1, key=keys.seats[fight.DM])
-            for number, command in enumerate(fight.OPENING):
-                await ask("update", type="command", id=f"opening-{number}", seen=1, command=command)
+    async def lay_table(self) -> Keys:
+        keys = await self.create_table()
+        async with self.call(keys) as dm:
+            await dm.play_all(fight.OPENING)
             for player in fight.PLAYERS:
-                keys.seats[player] = (await ask("invited", type="invite", id=player, player=player))["key"]
+                keys.seats[player] = (await dm.ask("invite", "invited", player=player))["key"]
         return keys
 
-    def link(self, keys: Keys, seat: str) -> str:
-        return f"{self.url}/t/{keys.table}#{keys.seats[seat]}"
+    @asynccontextmanager
+    async def call(self, keys: Keys, seat: str = fight.DM) -> AsyncIterator[Caller]:
+        async with self.http.ws_connect(f"{self.url}/t/{keys.table}/ws") as ws:
+            caller = Caller(ws)
+            await caller.hello(keys.seats[seat])
+            yield caller
 
     async def ledger(self, keys: Keys) -> list[bytes]:
         url = f"{self.url}/t/{keys.table}/export"
@@ -91,7 +92,7 @@ class Tokenflip(Host):
 
 
 class Peer(Host):
-    name = "Socket.IO"
+    key, name = "socketio", "Socket.IO"
     socket = SocketIoSocket
     TOKENS = 500_000  # For each side, since every command flips one.
 
@@ -111,31 +112,28 @@ class Peer(Host):
 
 
 class Ceiling(Host):
-    name = "Bare aiohttp"
+    key, name = "ceiling", "Bare aiohttp"
 
     async def ledger(self, keys: Keys) -> None:
         return None
 
 
 @asynccontextmanager
-async def tokenflip(
-    options: Options, fsync: str | None = "always", copies: int = 1
-) -> AsyncIterator[Tokenflip]:
-    """On Redis with this `appendfsync`, or on SQLite for None."""
+async def tokenflip(options: Options, store: Store, copies: int = 1) -> AsyncIterator[Tokenflip]:
     async with AsyncExitStack() as stack:
-        store = stack.enter_context(processes.redis(options, fsync)) if fsync else None
-        flags = processes.redis_flags(store) if store else processes.sqlite_flags(options)
-        servers = [stack.enter_context(processes.tokenflip(options, flags)) for _ in range(copies)]
-        yield Tokenflip(servers, store, await stack.enter_async_context(ClientSession(raise_for_status=True)))
+        servers = [stack.enter_context(processes.tokenflip(options, store)) for _ in range(copies)]
+        http = await stack.enter_async_context(ClientSession(raise_for_status=True))
+        yield Tokenflip(servers, store.service, http)
 
 
 @asynccontextmanager
-async def peer(options: Options, sizes: Sizes, fsync: str = "always", copies: int = 1) -> AsyncIterator[Peer]:
+async def peer(options: Options, store: Store, sizes: Sizes, copies: int) -> AsyncIterator[Peer]:
+    assert store.service
+    command = ("node", "bench/peer/server.js", "PORT", store.service.port, sizes.update, sizes.entry)
     async with AsyncExitStack() as stack:
-        store = stack.enter_context(processes.redis(options, fsync))
-        command = ("node", "bench/peer/server.js", "PORT", store.port, sizes.update, sizes.entry)
         servers = [stack.enter_context(processes.service(options, *command)) for _ in range(copies)]
-        yield Peer(servers, store, await stack.enter_async_context(Redis(host=HOST, port=store.port)))
+        redis = await stack.enter_async_context(Redis(host=HOST, port=store.service.port))
+        yield Peer(servers, store.service, redis)
 
 
 @asynccontextmanager

@@ -6,10 +6,10 @@ socket ends the run, and so does a ledger that differs from what the sockets hea
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from itertools import count, cycle
+from itertools import cycle
 from random import Random
 
 from msgspec import Struct, json
@@ -17,10 +17,11 @@ from msgspec import Struct, json
 from .fight import SEATS, Fight, Move
 from .figures import Unsound, require
 from .hosts import Host, Keys, Sizes
-from .sockets import Head, Socket
+from .processes import Service
+from .sockets import Head, Socket, new_id
 
 PATIENCE = 120  # Seconds, before an update counts as lost.
-AT_ONCE = 50  # Tables being laid or checked.
+AT_ONCE = 50  # Tables being laid.
 
 
 class Stored(Struct):
@@ -53,12 +54,11 @@ class Sender(Struct):
 
 
 class Load:
-    def __init__(self, host: Host) -> None:
-        self.host = host
+    def __init__(self, host: Host, servers: Sequence[Service]) -> None:
+        self.host, self.servers = host, servers
         self.tables: list[Table] = []
         self._senders: list[Sender] = []
         self._flying: dict[str, Sender] = {}
-        self._ids = count(10**21)  # As long as a browser's.
         self._waits: list[float] = []
         self._due = 0
         self._free: Callable[[Sender], None] = self._send
@@ -68,7 +68,7 @@ class Load:
     async def add_table(self, seed: int, *, hot: bool) -> None:
         table = Table(await self.host.lay_table())
         self.tables.append(table)
-        for seat, server in zip(SEATS, cycle(self.host.servers)):
+        for seat, server in zip(SEATS, cycle(self.servers)):
             socket = self.host.socket(table.keys.table, table.keys.seats[seat], self._hear, self._fail)
             await socket.open(server.port)
             table.sockets[seat] = socket
@@ -110,7 +110,7 @@ class Load:
 
     async def audit(self) -> Sizes:
         """Check every ledger against what was heard, and return the sizes of what was sent and stored."""
-        require(not self._fault, f"{self.host.name}: {self._fault}")
+        self.check()
         entry_bytes = 0
         for table in self.tables:
             if (ledger := await self.host.ledger(table.keys)) is None:
@@ -124,6 +124,9 @@ class Load:
         commands = sum(len(table.heard) for table in self.tables)
         update_bytes = sum(socket.bytes_heard for socket in self.sockets)
         return Sizes(round(update_bytes / commands / len(SEATS)), round(entry_bytes / commands))
+
+    def check(self) -> None:
+        require(not self._fault, f"{self.host.name}: {self._fault}")
 
     @property
     def sockets(self) -> list[Socket]:
@@ -147,11 +150,11 @@ class Load:
             await asyncio.wait_for(self._over.wait(), PATIENCE)
         except TimeoutError:
             raise Unsound(f"{self.host.name} lost updates of {len(self._flying)} commands.") from None
-        require(not self._fault, f"{self.host.name}: {self._fault}")
+        self.check()
 
     def _send(self, sender: Sender) -> None:
         seat, command = next(sender.moves)
-        socket, id = sender.table.sockets[seat], str(next(self._ids))
+        socket, id = sender.table.sockets[seat], new_id()
         self._flying[id] = sender
         sender.deaf, sender.sent_at = len(SEATS), time.perf_counter()
         socket.send({"type": "command", "id": id, "seen": socket.seq, "command": command})
@@ -181,13 +184,19 @@ class Load:
 
 
 @asynccontextmanager
-async def seated(host: Host, tables: int, *, hot: bool = False) -> AsyncIterator[Load]:
-    """At a hot table all six seats send at once. At any other they take turns."""
-    load = Load(host)
+async def seated(
+    host: Host, tables: int, *, hot: bool = False, at: Service | None = None
+) -> AsyncIterator[Load]:
+    """At a hot table all six seats send at once. At any other they take turns.
+
+    Each table's sockets are dealt out among the host's servers, unless all are `at` one.
+    """
+    load = Load(host, [at] if at else host.servers)
     try:
         for first in range(0, tables, AT_ONCE):
             await asyncio.gather(*(load.add_table(seed, hot=hot) for seed in range(tables)[first:][:AT_ONCE]))
         yield load
+        load.check()
     finally:
         for socket in load.sockets:
             socket.transport.abort()

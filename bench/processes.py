@@ -6,8 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,7 +20,6 @@ ROOT = Path(__file__).parent.parent
 HOST = "127.0.0.1"
 HOST_KEY = "the-benchmark-makes-its-own-tables"
 RATE_LIMIT = 1_000_000  # The limiter does its work, and never refuses.
-TOKENFLIP = (sys.executable, "-m", "tokenflip_server")
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("TOKENFLIP_")}
 
 
@@ -30,6 +29,10 @@ class Service:
     process: psutil.Process
 
     @property
+    def url(self) -> str:
+        return f"http://{HOST}:{self.port}"
+
+    @property
     def cpu_seconds(self) -> float:
         times = self.process.cpu_times()
         return times.user + times.system
@@ -37,6 +40,23 @@ class Service:
     @property
     def memory(self) -> int:
         return self.process.memory_info().rss
+
+
+@dataclass(frozen=True)
+class Store:
+    name: str
+    flags: tuple[str, str]
+    service: Service | None = None
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+
+@dataclass(frozen=True)
+class Usage:
+    seconds: float
+    peak_memory: int = 0  # Unless it was watched.
 
 
 def new_folder(options: Options) -> Path:
@@ -75,35 +95,47 @@ def _listens(port: int) -> bool:
 
 
 @contextmanager
-def redis(options: Options, fsync: str = "always") -> Iterator[Service]:
+def redis(options: Options, fsync: str = "always") -> Iterator[Store]:
+    """With the settings that compose.yaml gives it, but for `fsync`."""
     settings = {
         "bind": HOST,
         "port": "PORT",
         "dir": new_folder(options),
-        "appendonly": "yes",
         "appendfsync": fsync,
-        "maxmemory-policy": "noeviction",
-        # No forks, which would land in one contender's round and not in another's.
-        "save": "",
-        "auto-aof-rewrite-percentage": 0,
+        "auto-aof-rewrite-percentage": 0,  # Its fork would land in one contender's round and not another's.
     }
     flags = [word for name, value in settings.items() for word in (f"--{name}", value)]
-    with service(options, "redis-server", *flags) as started:
-        yield started
-
-
-def redis_flags(store: Service) -> tuple[str, str]:
-    return "--redis", f"redis://{HOST}:{store.port}"
-
-
-def sqlite_flags(options: Options) -> tuple[str, str]:
-    return "--data", str(new_folder(options))
+    with service(options, "redis-server", ROOT / "deploy/redis.conf", *flags) as started:
+        yield Store("Redis", ("--redis", f"redis://{HOST}:{started.port}"), started)
 
 
 @contextmanager
-def tokenflip(options: Options, store: tuple[str, str]) -> Iterator[Service]:
-    python, *module = TOKENFLIP
+def sqlite(options: Options) -> Iterator[Store]:
+    yield Store("SQLite", ("--data", str(new_folder(options))))
+
+
+STORES: tuple[Callable[[Options], AbstractContextManager[Store]], ...] = (sqlite, redis)
+
+
+@contextmanager
+def tokenflip(options: Options, store: Store) -> Iterator[Service]:
     profiler = ("-m", "cProfile", "-o", options.profile) if options.profile else ()
-    flags = ("--port", "PORT", "--host-key", HOST_KEY, "--rate-limit", RATE_LIMIT, *store)
-    with service(options, python, *profiler, *module, "serve", *flags) as started:
+    flags = ("--port", "PORT", "--host-key", HOST_KEY, "--rate-limit", RATE_LIMIT, *store.flags)
+    with service(options, sys.executable, *profiler, "-m", "tokenflip_server", "serve", *flags) as started:
         yield started
+
+
+def table_command(store: Store, *arguments: object) -> Usage:
+    """Run `tokenflip table …` to its end."""
+    command = [sys.executable, "-m", "bench.stopwatch", "table", *map(str, arguments), *store.flags]
+    peak = 0
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT, env=ENVIRONMENT) as process:
+        watched = psutil.Process(process.pid)
+        # Sampled, as the peak that the system keeps for a child starts at its parent's size.
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, watched.memory_info().rss)
+            time.sleep(0.005)
+        output, _ = process.communicate()
+    require(process.returncode == 0, f"`{' '.join(command)}` failed.")
+    return Usage(float(output.split()[-1]), peak)

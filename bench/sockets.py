@@ -8,6 +8,7 @@ import asyncio
 import secrets
 from base64 import b64encode
 from collections.abc import Callable
+from random import getrandbits
 from typing import cast
 
 from msgspec import Struct, json
@@ -15,6 +16,15 @@ from websockets.frames import Frame, Opcode
 
 from .figures import Unsound
 from .processes import HOST
+
+# A browser's, since a server may keep them for as long as the socket is open.
+HEADERS = (
+    "Connection: Upgrade\r\nUpgrade: websocket\r\nPragma: no-cache\r\nCache-Control: no-cache\r\n"
+    "User-Agent: Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) Chrome/140.0.0.0 "
+    "Safari/537.36\r\nOrigin: https://foundry.example.org\r\nAccept-Encoding: gzip, deflate, br, zstd\r\n"
+    "Accept-Language: en-US,en;q=0.9\r\nSec-WebSocket-Version: 13\r\n"
+    "Sec-WebSocket-Extensions: permessage-deflate; client_max_window_bits\r\n"
+)
 
 
 class Head(Struct, gc=False):
@@ -24,6 +34,10 @@ class Head(Struct, gc=False):
 
 
 read_head = json.Decoder(Head).decode
+
+
+def new_id() -> str:
+    return f"{getrandbits(128):032x}"  # As long as a browser's.
 
 
 class Socket(asyncio.Protocol):
@@ -46,8 +60,7 @@ class Socket(asyncio.Protocol):
         await asyncio.get_running_loop().create_connection(lambda: self, HOST, port)
         self.transport.write(
             f"GET {self.PATH.format(table=self.table)} HTTP/1.1\r\nHost: {HOST}:{port}\r\n"
-            "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
-            f"Sec-WebSocket-Key: {b64encode(secrets.token_bytes(16)).decode()}\r\n\r\n".encode()
+            f"{HEADERS}Sec-WebSocket-Key: {b64encode(secrets.token_bytes(16)).decode()}\r\n\r\n".encode()
         )
         await self._welcome
 
@@ -78,7 +91,7 @@ class Socket(asyncio.Protocol):
             if len(data) < start + length:
                 break
             opcode, at = data[at] & 0x0F, start + length
-            if opcode == 1:
+            if opcode == Opcode.TEXT:
                 self.bytes_heard += length
                 self._read(data[start:at])
             elif opcode == Opcode.PING:
