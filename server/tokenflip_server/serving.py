@@ -76,6 +76,7 @@ async def serve(
         log.info("Tokenflip %s is listening on %s port %d.", version("tokenflip"), host, port)
         await _introduce(store, host, public_url, port, first_table)
         gc.freeze()  # Spares each collection a walk through everything that was imported.
+        gc.set_threshold(20_000)  # A batch makes thousands of short-lived objects, and no cycles.
         await stop.wait()
         log.info("Stopping, with %d sockets open.", len(door.sockets))
 

@@ -1,18 +1,22 @@
 """Hints from other server processes, over one Redis channel for each table in memory."""
 
 import asyncio
+import logging
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
 
 from redis.asyncio import Redis
 from redis.asyncio.client import PubSub
-from redis.exceptions import RedisError
+from redis.exceptions import NoPermissionError, RedisError
 
 from .redis_pool import TIMEOUT
 
+log = logging.getLogger("tokenflip")
+
 PING_EVERY = 3
 RETRY_AFTER = 0.25
+RETRY_DENIED_AFTER = 60
 
 
 class Hints:
@@ -43,9 +47,13 @@ class Hints:
                         await pubsub.subscribe(self.prefix)  # Keeps it listening with no table in memory.
                     group.create_task(self._subscribe(pubsub))
                     group.create_task(self._receive(pubsub, hint))
+            except* NoPermissionError:
+                log.warning("Updates between processes will lag: allow the Redis user `&tokenflip:*`.")
+                pause = RETRY_DENIED_AFTER
             except* (RedisError, OSError):
-                self.subscribed.clear()
-            await asyncio.sleep(RETRY_AFTER)
+                pause = RETRY_AFTER
+            self.subscribed.clear()
+            await asyncio.sleep(pause)
 
     async def _subscribe(self, pubsub: PubSub) -> None:
         asked: set[str] = set()

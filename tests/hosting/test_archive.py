@@ -1,0 +1,144 @@
+"""Exports: backups, and the way from one store to the other."""
+
+import codecs
+import json
+import sqlite3
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from tests.hosting.scene import SCENE
+from tests.hosting.tools import GUARD, do_all, export, export_url, failure, http, listed, new_table, run
+from tests.support.processes import TOKENFLIP, clean_environment, tokenflip
+from tests.support.wire import Wire, table_of
+from tokenflip_server import limits
+from tokenflip_server.campaign import PAGE
+from tokenflip_server.stores.sqlite import SqliteStore
+
+
+@pytest.fixture(scope="module")
+def dm(unthrottled):
+    """At a table of more than two pages of entries."""
+    with Wire(new_table(unthrottled)) as dm:
+        do_all(dm, SCENE + [GUARD] * 2 * PAGE)
+        dm.anas_link = dm.invite("ana")
+        yield dm
+
+
+@pytest.fixture(scope="module")
+def saved(dm, unthrottled):
+    return export(dm.link, unthrottled.store)
+
+
+def test_a_table_moves_from_redis_to_sqlite_and_back(dm, saved, start_server, own_redis, tmp_path, wire):
+    file, link = tmp_path / "table.jsonl", dm.link
+    file.write_bytes(saved)
+    for server in (start_server(), start_server(store=own_redis.flags)):
+        tokenflip("table", "import", file, *server.store)
+        assert export(link, server.store) == file.read_bytes()
+        moved = wire(server.relink(link))
+        assert moved.view == dm.view
+        assert wire(server.relink(dm.anas_link)).welcome["you"]["player"] == "ana"
+        moved.do("undo", entry=moved.do("award", player="ana", reason="bond")["seq"])
+        tokenflip("table", "export", link, "--output", file, *server.store)
+
+
+def test_an_import_never_replaces_a_table(saved, store):
+    run("table", "import", "-", *store, input=saved)
+    before = listed(store)
+    assert "exists already" in failure("table", "import", "-", *store, input=saved)
+    assert listed(store) == before
+
+
+def test_a_dms_own_export_holds_no_keys_and_imports_with_a_new_one(dm, start_server, wire):
+    download = http(export_url(dm.link), key=dm.key).body
+    assert b'"keys":' not in download
+    server = start_server()
+    said = run("table", "import", "-", "--public-url", server.url, *server.store, input=download).stdout
+    (link,) = (word for word in said.split() if word.startswith(server.url))
+    assert wire(link).view == dm.view
+    assert http(export_url(link), key=dm.key).status == 403
+
+
+RESAVED = {
+    "CRLF": lambda data: data.replace(b"\n", b"\r\n"),
+    "CR": lambda data: data.replace(b"\n", b"\r"),
+    "byte-order mark": lambda data: codecs.BOM_UTF8 + data,
+    "blank lines": lambda data: b"\n \n" + data.replace(b"\n", b"\n\t\n"),
+    "no last newline": bytes.rstrip,
+    "reformatted": lambda data: "\n".join(
+        json.dumps(dict(reversed(json.loads(row).items()))) for row in data.splitlines()
+    ).encode(),
+}
+
+
+@pytest.mark.parametrize("how", RESAVED)
+def test_a_resaved_export_imports_the_same(how, dm, saved, sqlite):
+    run("table", "import", "-", *sqlite, input=RESAVED[how](saved))
+    assert export(dm.link, sqlite) == saved
+
+
+def spoiled(saved):
+    rows, last = saved.splitlines(keepends=True), saved.count(b"\n")
+    yield b"", "Line 1: the file is empty"
+    yield b"name,level\n", "Line 1: it is not a Tokenflip export's header"
+    yield saved.replace(b'"tokenflip":1', b'"tokenflip":2,"new":0'), "Line 1: the file is in format 2"
+    yield saved.replace(b'"table":"', b'"table":"../', 1), "Line 1: it is not a Tokenflip export's header"
+    yield saved.decode().encode("utf-16"), "Line 1: it is not UTF-8"
+    yield saved.decode().encode("cp1252", "replace"), "Line 4: it is not UTF-8"
+    yield (
+        saved.replace(b'"changes":{"pool":', b'"changes":{"pools":', 1),
+        "it changes 'pools', which is no part of a table",
+    )
+    yield saved[:-20], f"Line {last}: it is not a whole ledger entry"
+    yield b"".join(rows[:-1]), f"Line {last - 1}: the file is cut short after entry {last - 2} of {last - 1}"
+    yield b"".join(rows[:700] + rows[701:]), "Line 701: it holds entry 701 where entry 700 is due"
+    yield saved + rows[-1], f"Line {last + 1}: the header promises only {last - 1} entries"
+
+
+def test_a_cut_or_newer_export_is_refused_by_line_and_leaves_nothing(saved, sqlite, own_redis, redis_client):
+    for data, cause in spoiled(saved):
+        for store in (sqlite, own_redis.flags):
+            assert cause in failure("table", "import", "-", *store, input=data)
+    assert redis_client.keys() == []
+    with closing(sqlite3.connect(sqlite[1] / "tokenflip.sqlite3")) as db:
+        assert db.execute("SELECT id FROM ledgers UNION SELECT ledger FROM lines").fetchall() == []
+
+
+def test_a_line_past_the_limit_is_refused(sqlite):
+    endless = b"x" * (limits.IMPORT_LINE_CHARACTERS + 1)
+    assert "Line 1: it is longer than" in failure("table", "import", "-", *sqlite, input=endless)
+
+
+def test_a_table_is_unseen_until_its_import_is_whole(dm, saved, store, start_server, stack):
+    server = start_server(store=store)
+    command = [*TOKENFLIP, "table", "import", "-", *map(str, store)]
+    importing = stack.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE, env=clean_environment()))
+    importing.stdin.write(saved[:-20])  # Returns once all but a pipe's worth has been read and staged.
+    importing.stdin.flush()
+    assert listed(store) == []
+    assert http(export_url(server.relink(dm.link)), key=dm.key).status == 403
+
+    importing.kill()
+    importing.wait()
+    assert listed(store) == []
+    run("table", "import", "-", *store, input=saved)
+    assert export(dm.link, store) == saved
+
+
+def test_a_failed_export_keeps_the_backup_that_it_was_to_replace(dm, saved, sqlite, tmp_path, monkeypatch):
+    run("table", "import", "-", *sqlite, input=saved)
+    (backup := tmp_path / "backup.jsonl").write_text("last night's")
+    read = SqliteStore.read
+
+    async def deleted_midway(store, table, first, last):
+        if first == PAGE + 1:
+            await store.delete(table)
+        return await read(store, table, first, last)
+
+    monkeypatch.setattr(SqliteStore, "read", deleted_midway)
+    assert "during the export" in failure("table", "export", table_of(dm.link), "--output", backup, *sqlite)
+    assert backup.read_text() == "last night's"
+    assert {path.name for path in tmp_path.iterdir()} == {"backup.jsonl", "data"}
+    assert "Cannot write" in failure("table", "export", "any", "--output", tmp_path / "no" / "file", *sqlite)

@@ -1,0 +1,145 @@
+"""Tables share each write to the store. None may spoil or starve another."""
+
+import json
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from threading import Barrier
+
+import pytest
+
+from tests.hosting.tools import GUARD, NO_POLLING, do_all, export, failure, listed, new_table, run, send
+from tests.support.processes import tokenflip
+from tests.support.wire import Wire, table_of
+from tokenflip_server import tables
+from tokenflip_server.stores import Append, StoreError
+from tokenflip_server.stores.redis import RedisStore
+from tokenflip_server.stores.sqlite import SqliteStore
+
+
+@pytest.fixture
+def behind_relay(relay, start_tuned):
+    """While the relay holds Redis's answers, commands pile up into one batch."""
+    return start_tuned(NO_POLLING | {"stores.redis.TIMEOUT": 60}, "--rate-limit", 0, store=relay.flags)
+
+
+def queue(wire, commands):
+    frames = [send(wire, command) for command in commands]
+    wire.ask("ping")  # Answered at once, so the server has read what came before it.
+    return [frame["id"] for frame in frames]
+
+
+def test_one_tables_error_in_redis_leaves_the_rest_of_its_batch(behind_relay, relay, redis_client, wire):
+    first, broken, sound = (wire(new_table(behind_relay)) for _ in range(3))
+    for dm in (first, broken, sound):
+        dm.refresh()
+    redis_client.set(f"tokenflip:table:{table_of(broken.link)}:ledger", "not a list")
+    relay.downstream.clear()
+    ids = [queue(dm, [GUARD])[0] for dm in (first, broken, sound)]
+    relay.downstream.set()
+    assert broken.answer(ids[1])["code"] == "unavailable"
+    assert first.answer(ids[0])["type"] == sound.answer(ids[2])["type"] == "update"
+
+
+async def test_one_tables_error_in_sqlite_leaves_the_rest_of_its_batch(tmp_path):
+    store = SqliteStore(tmp_path)
+    for table in "abc":
+        await store.create(table, [[b"one"]], lambda: b"snapshot")
+    with closing(sqlite3.connect(store.path)) as db:
+        db.execute(
+            "CREATE TRIGGER t BEFORE INSERT ON lines WHEN new.ledger = 2 BEGIN SELECT RAISE(ABORT, 'no'); END"
+        )
+    a, b, c = await store.append([Append(table, b"one", [b"two"]) for table in "abc"])
+    assert (a, type(b), c) == (True, StoreError, True)
+    assert [len(await store.read(table, 1, 9)) for table in "abc"] == [2, 1, 2]
+    await store.close()
+
+
+def test_a_noisy_table_waits_for_a_quiet_one(behind_relay, relay, own_redis, wire):
+    noisy, quiet = (wire(new_table(behind_relay)) for _ in range(2))
+    quiet.refresh()
+    relay.downstream.clear()
+    flood = queue(noisy, [GUARD] * 250)
+    (whisper,) = queue(quiet, [GUARD])
+    relay.downstream.set()
+    assert quiet.answer(whisper)["type"] == noisy.answer(flood[-1])["type"] == "update"
+
+    # Redis's log has every write in the order stored.
+    (log,) = own_redis.log.parent.glob("appendonlydir/*.incr.aof")
+    ahead = log.read_text(errors="replace").partition(whisper)[0]
+    assert 0 < sum(id in ahead for id in flood) <= 64
+
+
+async def test_hundreds_of_tables_load_at_once_on_a_few_connections(own_redis, redis_client, start_server):
+    server, store = start_server(store=own_redis.flags), RedisStore(own_redis.url)
+    links = [(await tables.create(store, f"Table {number}", server.url))["dm_link"] for number in range(300)]
+    await store.close()
+    together = Barrier(len(links))
+
+    def visit(link):
+        together.wait()
+        with Wire(link) as dm:
+            return dm.view["name"]
+
+    with ThreadPoolExecutor(len(links)) as pool:
+        assert list(pool.map(visit, links)) == [f"Table {number}" for number in range(len(links))]
+    assert len(redis_client.client_list()) < 20
+
+
+def test_a_damaged_table_is_named_and_the_others_are_listed_and_played(
+    own_redis, redis_client, start_server, wire
+):
+    server = start_server(store=own_redis.flags)
+    damaged, sound = new_table(server), new_table(server)
+    redis_client.set(f"tokenflip:table:{table_of(damaged)}:snapshot", "{")
+    with pytest.raises(Exception, match=r"1013.*snapshot is damaged"):
+        wire(damaged)
+    wire(sound).do("start_session")
+
+    listing = run("table", "list", "--json", *server.store, check=False)
+    assert [row["table"] for row in json.loads(listing.stdout)] == [table_of(sound)]
+    assert f"{table_of(damaged)}: This table's snapshot is damaged" in listing.stderr
+    run("table", "delete", table_of(damaged), *server.store)
+    assert len(listed(server.store)) == 1
+
+
+def test_the_command_line_writes_beside_a_busy_sqlite_server(start_server, wire):
+    server = start_server("--rate-limit", 0)
+    dm = wire(new_table(server))
+    commands = [("revoke", table_of(dm.link), "viewer"), ("create", "Another")] * 2
+    played = 0
+    with ThreadPoolExecutor(2) as pool:
+        running = [pool.submit(tokenflip, "table", *command, *server.store) for command in commands]
+        while not all(one.done() for one in running):
+            dm.do(**GUARD)
+            played += 1
+    assert all(one.result().returncode == 0 for one in running)
+    assert export(dm.link, server.store).count(b"\n") == 1 + 1 + played + 2
+    assert len(listed(server.store)) == 3
+
+
+def test_a_write_waits_for_another_processs_lock(start_server, sqlite, wire):
+    dm = wire(new_table(start_server("--rate-limit", 0)))
+    with closing(sqlite3.connect(sqlite[1] / "tokenflip.sqlite3", isolation_level=None)) as db:
+        db.execute("BEGIN IMMEDIATE")
+        db.execute("UPDATE ledgers SET began = 0")
+        (id,) = queue(dm, [GUARD])
+        dm.ask("ping")
+        db.commit()
+    assert dm.answer(id)["type"] == "update"
+
+
+def test_two_servers_on_one_folder_keep_one_ledger(start_server, wire):
+    first, second = start_server(), start_server()
+    one = wire(new_table(first))
+    other = wire(second.relink(one.link))
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda dm: do_all(dm, [GUARD] * 50), (one, other)))
+    assert one.reach(101) == other.reach(101)
+
+
+def test_a_file_that_is_not_sqlite_is_named_and_left_alone(sqlite):
+    sqlite[1].mkdir()
+    (file := sqlite[1] / "tokenflip.sqlite3").write_text("A shopping list. " * 100)
+    assert f"{file}: file is not a database" in failure("table", "create", "Mine", *sqlite)
+    assert file.read_text() == "A shopping list. " * 100

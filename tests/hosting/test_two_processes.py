@@ -1,0 +1,77 @@
+"""One process writes, and the other is not told."""
+
+import pytest
+
+from tests.hosting.tools import NO_POLLING, export, new_table, run
+from tests.support.processes import eventually
+
+
+@pytest.fixture
+def mute(own_redis, redis_client, start_server):
+    """A server whose Redis account may not publish, so that every one of its hints is lost."""
+    redis_client.execute_command("ACL SETUSER", "mute", "on", ">secret", "~*", "&*", "+@all", "-publish")
+    return start_server(store=["--redis", own_redis.url.replace("//", "//mute:secret@")])
+
+
+def listeners(redis_client):
+    return [channel for channel in redis_client.pubsub_channels() if not channel.endswith(b":")]
+
+
+def test_no_refusal_quote_offer_or_welcome_comes_from_a_stale_cache(mute, own_redis, start_tuned, wire):
+    writer = wire(new_table(mute))
+    writer.seat("Ana")
+    writer.do("start_session", tokens=0)
+    other = start_tuned(NO_POLLING, store=own_redis.flags)
+    reader = wire(other.relink(writer.link))
+    rope = {"item": "Rope", "npc": "Hob"}
+    assert reader.attempt("plan", **rope)["code"] == "not_enough"
+
+    writer.do("adjust_pool", dm=1)
+    assert reader.ask("quote", command={"op": "plan", **rope})["cost"] == 1
+    writer.do("adjust_pool", dm=1)
+    assert reader.do("plan", magic=True, **rope)["entry"]["pool"] == {"players": 2, "dm": 0}
+    writer.do("report_roll", roll="r", kind="check")
+    assert reader.ask("offers", roll="r")["type"] == "offered"
+    newcomer = wire(other.relink(writer.invite("ana")))
+    assert newcomer.seq == writer.seq
+
+
+def test_a_lost_last_hint_is_mended_by_polling(mute, own_redis, redis_client, start_server, wire):
+    writer = wire(new_table(mute))
+    reader = wire(start_server(store=own_redis.flags).relink(writer.link))
+    eventually(lambda: redis_client.pubsub_numsub(*listeners(redis_client) or ["-"])[0][1] == 2)
+    reader.refresh()
+    assert reader.reach(writer.do("start_session")["seq"]) == writer.view
+
+
+def test_a_resubscription_catches_up(mute, own_redis, redis_client, start_tuned, wire):
+    writer = wire(new_table(mute))
+    reader = wire(start_tuned(NO_POLLING, store=own_redis.flags).relink(writer.link))
+    eventually(lambda: redis_client.pubsub_numsub(*listeners(redis_client) or ["-"])[0][1] == 2)
+    reader.refresh()
+    seq = writer.do("start_session")["seq"]
+    redis_client.client_kill_filter(_type="pubsub")
+    assert reader.reach(seq) == writer.view
+
+
+def test_a_redis_user_needs_only_tokenflips_keys_and_channels(own_redis, redis_client, start_server, wire):
+    redis_client.execute_command(
+        "ACL SETUSER", "club", "on", ">secret", "~tokenflip:*", "+@all", "-@dangerous"
+    )
+    server = start_server(store=["--redis", own_redis.url.replace("//", "//club:secret@")])
+    wire(new_table(server)).do("start_session")
+    eventually(lambda: "allow the Redis user `&tokenflip:*`" in server.output())
+
+
+def test_hints_alone_carry_updates_and_keep_to_their_database(own_redis, redis_client, start_tuned, wire):
+    first, second = (["--redis", f"{own_redis.url}/{number}"] for number in (1, 2))
+    writing, reading, elsewhere = (start_tuned(NO_POLLING, store=store) for store in (first, first, second))
+    writer = wire(new_table(writing))
+    run("table", "import", "-", *second, input=export(writer.link, first))
+    reader, twin = wire(reading.relink(writer.link)), wire(elsewhere.relink(writer.link))
+    eventually(lambda: len(listeners(redis_client)) == 2)
+
+    for op in ("start_session", "end_session") * 5:
+        assert reader.reach(writer.do(op)["seq"]) == writer.view
+    assert twin.refresh()["session"] == {"number": 0, "open": False}
+    assert all(key.startswith(b"tokenflip:") for key in listeners(redis_client))
