@@ -6,7 +6,7 @@ import { mergePatch } from "./patch.js";
 import { Refusal } from "./refusal.js";
 
 const PROTOCOL = 1;
-const FRAME_TOO_LARGE = 1009;
+const FRAME_BYTES = 64 * 1024;
 const RESEND_MS = 1000;
 const TRY_AGAIN = ["unavailable", "rate_limited"];
 
@@ -125,8 +125,19 @@ export class Connection {
   #send(pending) {
     if (this.state !== "online" || !this.#pending.has(pending.frame.id)) return;
     if (pending.frame.type === "command") pending.frame.seen ??= this.seq;
+    const text = JSON.stringify(pending.frame);
+    // The server would hang up, and its reason can be lost in the reset. Resending would then never end.
+    if (new TextEncoder().encode(text).length >= FRAME_BYTES)
+      return this.#settle(pending, new Refusal("too_large"));
     pending.sends += 1;
-    this.#line.send(JSON.stringify(pending.frame));
+    this.#line.send(text);
+  }
+
+  /** @param {Pending} pending */
+  #resendLater(pending) {
+    const { sends } = pending;
+    // A reconnection meanwhile has sent it already.
+    setTimeout(() => pending.sends === sends && this.#send(pending), RESEND_MS);
   }
 
   /**
@@ -148,8 +159,7 @@ export class Connection {
     if (!pending) return;
     if (frame.type !== "refused") this.#settle(pending, frame);
     // The first copy of a resent command may yet land, so "not now" does not mean "not stored".
-    else if (pending.sends > 1 && TRY_AGAIN.includes(frame.code))
-      setTimeout(() => this.#send(pending), RESEND_MS);
+    else if (pending.sends > 1 && TRY_AGAIN.includes(frame.code)) this.#resendLater(pending);
     else this.#settle(pending, new Refusal(frame.code, frame.message));
   }
 
@@ -183,19 +193,11 @@ export class Connection {
   #dropped(trouble, final) {
     this.state = final ? "closed" : "offline";
     this.trouble = trouble;
-    if (trouble?.code === FRAME_TOO_LARGE) this.#refuseLargest();
     for (const pending of this.#pending.values()) {
       if (pending.frame.type !== "command") this.#settle(pending, new Refusal("offline"));
       else if (final) this.#settle(pending, new Refusal(pending.sends ? "abandoned" : "offline"));
     }
     this.#emit("state");
-  }
-
-  /** If any frame was too large then the largest was, and sending it again would drop the line forever. */
-  #refuseLargest() {
-    const size = (/** @type {Pending} */ { frame }) => new Blob([JSON.stringify(frame)]).size;
-    const [largest] = [...this.#pending.values()].sort((a, b) => size(b) - size(a));
-    if (largest) this.#settle(largest, new Refusal("too_large"));
   }
 
   /**

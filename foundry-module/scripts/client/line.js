@@ -2,6 +2,7 @@ const FINAL_CLOSE_CODES = [4400, 4401];
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 8000;
 const WATCH_MS = 5000;
+const QUIET_WATCHES = 2;
 
 /**
  * Why a line is down. `blocked`: the browser would not open it, as when an HTTPS page asks for `ws://`.
@@ -35,10 +36,9 @@ export class Line {
   constructor(url, listener) {
     this.#url = url;
     this.#listener = listener;
-    // A phone that wakes or finds its network should not sit out the backoff.
     const { signal } = this.#life;
-    window.addEventListener("online", () => this.#dial(), { signal });
-    document.addEventListener("visibilitychange", () => this.#dial(), { signal });
+    window.addEventListener("online", () => this.#wake(), { signal });
+    document.addEventListener("visibilitychange", () => document.hidden || this.#wake(), { signal });
     this.#timer = window.setTimeout(() => this.#dial());
   }
 
@@ -69,15 +69,20 @@ export class Line {
     this.#hangUp();
   }
 
+  /** A phone that wakes or changes network should neither sit out the backoff nor trust its old socket. */
+  #wake() {
+    if (!this.#socket) return this.#dial();
+    this.#watchFrom(QUIET_WATCHES);
+    this.#listener.quiet();
+  }
+
   #dial() {
-    if (this.#socket) return;
     clearTimeout(this.#timer);
     try {
       this.#socket = new WebSocket(this.#url);
     } catch {
       return this.drop({ cause: "blocked" });
     }
-    this.#quietWatches = 0;
     this.#socket.onopen = () => this.#listener.opened();
     this.#socket.onmessage = ({ data }) => {
       this.#quietWatches = 0;
@@ -85,13 +90,20 @@ export class Line {
     };
     this.#socket.onclose = ({ code, reason }) =>
       this.drop({ cause: reason ? "server" : "unreachable", code, message: reason });
+    this.#watchFrom(0);
+  }
+
+  /** @param {number} quietWatches */
+  #watchFrom(quietWatches) {
+    clearTimeout(this.#timer);
+    this.#quietWatches = quietWatches;
     this.#timer = window.setInterval(() => this.#watch(), WATCH_MS);
   }
 
   #watch() {
     this.#quietWatches += 1;
-    if (this.#quietWatches === 2) this.#listener.quiet();
-    if (this.#quietWatches === 3) this.drop({ cause: "silent" });
+    if (this.#quietWatches === QUIET_WATCHES) this.#listener.quiet();
+    if (this.#quietWatches > QUIET_WATCHES) this.drop({ cause: "silent" });
   }
 
   #hangUp() {

@@ -66,6 +66,7 @@ export function ledger(seat) {
       if (!change || change.welcome) {
         // The store may have been restored, so nothing held can be trusted.
         page = [];
+        turned = [];
         undone.clear();
         newer.hidden = older.hidden = true;
         load([]);
@@ -86,6 +87,7 @@ export function ledger(seat) {
 function entryRow(seat, entry, undone) {
   const at = new Date(entry.at * 1000);
   const today = at.toDateString() === new Date().toDateString();
+  // Two presses, since a new entry can slide another row under the pointer, and an undo is final.
   const undo =
     seat.role === "dm" &&
     entry.undoable &&
@@ -93,12 +95,12 @@ function entryRow(seat, entry, undone) {
       seat,
       t("Ledger.Undo"),
       { op: "undo", entry: entry.seq },
-      { quiet: true, about: entry.text },
+      { confirm: true, quiet: true, about: entry.text },
     );
   const mark = h("span.tokenflip-badge", t("Ledger.Undone"));
   const element = h(
     "li.tokenflip-entry",
-    { "data-op": entry.op, "data-side": entry.by === "dm" ? "dm" : "players" },
+    { "data-op": entry.op, "data-side": entry.player === undefined ? "dm" : "players" },
     h(
       "div.tokenflip-row",
       h(

@@ -23,18 +23,18 @@ export function tray(seat) {
  */
 function pool(seat) {
   const counts = { players: h("b"), dm: h("b") };
-  const side = (/** @type {keyof Pool} */ name) =>
+  const tally = (/** @type {keyof Pool} */ name) =>
     h("p.tokenflip-side", { "data-side": name }, h("span", t(`Tray.${name}`)), counts[name]);
   const tokens = h("div.tokenflip-tokens", { "aria-hidden": "true", "data-empty": t("Tray.NoTokens") });
   const announcer = h("p.tokenflip-unseen", { role: "status" });
-  const showTokens = keyed(tokens, () => {
-    const element = h("span.tokenflip-token", h("i.tokenflip-face-players"), h("i.tokenflip-face-dm"));
-    return { element, show: (/** @type {keyof Pool} */ up) => (element.dataset.side = up) };
+  const showTokens = keyed(tokens, (_place, /** @type {keyof Pool} */ side) => {
+    const element = token(side);
+    return { element, show: (up) => (element.dataset.side = up) };
   });
   /** @type {Pool | undefined} */
   let shown;
 
-  const parts = [side("players"), tokens, side("dm"), announcer];
+  const parts = [tally("players"), tokens, tally("dm"), announcer];
   const element = live(seat, "tokenflip-pool", parts, ({ pool: now, settings }) => {
     element.hidden = !settings.pool;
     if (now.players === shown?.players && now.dm === shown.dm) return;
@@ -49,6 +49,16 @@ function pool(seat) {
     shown = now;
   });
   return element;
+}
+
+/** @param {keyof Pool} side The one that is up. */
+export function token(side) {
+  return h(
+    "span.tokenflip-token",
+    { "data-side": side },
+    h("i.tokenflip-face-players"),
+    h("i.tokenflip-face-dm"),
+  );
 }
 
 /**
@@ -130,7 +140,7 @@ function alterations(seat) {
     shownIf(
       seat,
       (view) => Object.values(view.alterations).some(({ effect }) => effect === "random"),
-      endRoundButton(seat),
+      endRoundButton(seat, { quiet: true }),
     );
   const element = live(seat, "tokenflip-alterations", [list, endRound], (view) => {
     const inForce = Object.entries(view.alterations);

@@ -8,7 +8,7 @@ import { t } from "/module/scripts/components/i18n.js";
 import { attempt, button } from "/module/scripts/components/kit/buttons.js";
 import { live } from "/module/scripts/components/kit/live.js";
 import { menu, section } from "/module/scripts/components/kit/menu.js";
-import { foundryManifest } from "./parts.js";
+import { bothFaces, foundryManifest } from "./parts.js";
 
 /**
  * @param {Seat} seat
@@ -28,11 +28,16 @@ export function firstSteps(seat) {
   const steps = ["Seat", "Links", "Start"].map((step) =>
     h("li", h("strong", t(`Page.Guide.${step}`)), h("small", t(`Page.Guide.${step}Hint`))),
   );
-  const element = live(seat, "guide", [h("h2", t("Page.Guide.Title")), h("ol", steps)], (view) => {
-    const seated = Object.keys(view.players).length > 0;
-    element.hidden = view.session.number > 0;
-    steps.forEach((step, place) => (step.ariaCurrent = place === Number(seated) ? "step" : null));
-  });
+  const element = live(
+    seat,
+    "guide",
+    [bothFaces(), h("h2", t("Page.Guide.Title")), h("p", t("Page.Guide.Idea")), h("ol", steps)],
+    (view) => {
+      const seated = Object.keys(view.players).length > 0;
+      element.hidden = view.session.number > 0;
+      steps.forEach((step, place) => (step.ariaCurrent = place === Number(seated) ? "step" : null));
+    },
+  );
   return element;
 }
 

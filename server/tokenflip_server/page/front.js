@@ -4,12 +4,13 @@ import { copyable } from "/module/scripts/components/dm/links.js";
 import { h } from "/module/scripts/components/dom.js";
 import { t } from "/module/scripts/components/i18n.js";
 import { attempt } from "/module/scripts/components/kit/buttons.js";
-import { foundryManifest, linkForm } from "./parts.js";
+import { bothFaces, foundryManifest, linkForm } from "./parts.js";
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById("create"));
 const [name, hostKey] = form.querySelectorAll("input");
 const [submit] = form.querySelectorAll("button");
 
+document.querySelector("header")?.prepend(bothFaces());
 document.getElementById("join")?.append(linkForm());
 document.getElementById("foundry")?.append(...foundryManifest());
 

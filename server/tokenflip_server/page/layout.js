@@ -25,13 +25,15 @@ export function tablePage(seat) {
   const isDm = seat.role === "dm";
   const main = h("main");
   const tabs = navigation(main, isDm ? ["play", "story", "ledger", "dm"] : ["play", "story", "ledger"]);
-  const play = h("div.pane", { "data-pane": "play" });
+  const roll = h("div.pane", { "data-pane": "roller" });
+  const feed = h("div.pane", { "data-pane": "rolls" });
   const spends = h("div.tokenflip-contents");
 
   /** @param {Seat} acting */
   function playAs(acting) {
     const plays = acting.role !== "viewer";
-    fill(play, plays && card(t("Page.Roller"), roller(acting)), card(t("Page.Rolls"), rollFeed(acting)));
+    fill(roll, plays && card(t("Page.Roller"), roller(acting)));
+    fill(feed, card(t("Page.Rolls"), rollFeed(acting)));
     fill(spends, plays && card(t("Page.Spends"), spendMenu(acting)));
   }
 
@@ -47,12 +49,14 @@ export function tablePage(seat) {
     h(
       "section.felt",
       { "aria-label": t("Page.Tray") },
+      isDm && firstSteps(seat),
       tray(seat),
       lull(seat, () => tabs.show("dm")),
     ),
-    isDm && firstSteps(seat),
+
     h("div.calls", proposals(seat)),
-    play,
+    roll,
+    feed,
     h("div.pane", { "data-pane": "story" }, spends, ofThePool),
     isDm &&
       h(
@@ -61,6 +65,7 @@ export function tablePage(seat) {
         dmDesk(seat, () => tabs.show("play")),
       ),
     h("div.pane", { "data-pane": "ledger" }, card(t("Ledger.Title"), ledger(seat))),
+    ticker(seat),
   );
   tabs.show(isDm && !seat.view.session.open ? "dm" : "play");
   return [header(seat, tabs.element, isDm && seatPicker(seat.connection, playAs)), main];
@@ -72,7 +77,9 @@ export function tablePage(seat) {
  */
 export function overlay(seat) {
   const title = h("h1.tokenflip-unseen", seat.view.name);
-  return h("main.felt", title, tray(seat), latestRoll(seat), status(seat.connection));
+  // The DM's own link, pasted into a stream by mistake, must not put secret rolls on the air.
+  const roll = seat.role === "viewer" && latestRoll(seat);
+  return h("main.felt", title, tray(seat), roll, status(seat.connection));
 }
 
 /**
@@ -112,10 +119,25 @@ function navigation(main, names) {
   /** @param {Tab} name */
   function show(name) {
     main.dataset.tab = name;
+    scrollTo(0, 0);
     for (const button of buttons) button.ariaCurrent = `${button.dataset.tab === name}`;
   }
 
   return { element: h("nav", { "aria-label": t("Page.Nav") }, buttons), show };
+}
+
+/**
+ * Tells what has just happened to those who cannot see the ledger: on a narrow screen, or by ear.
+ * @param {Seat} seat
+ */
+function ticker(seat) {
+  const element = live(seat, "ticker", [], (_view, change) => {
+    const entry = change?.entries.at(-1);
+    // Whoever rolls blind should at least hear that the roll was made.
+    if (entry && (entry.op !== "hidden" || entry.by === seat.player)) fill(element, h("p", entry.text));
+  });
+  element.role = "status";
+  return element;
 }
 
 /**

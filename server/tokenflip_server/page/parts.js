@@ -6,6 +6,7 @@ import { copyable } from "/module/scripts/components/dm/links.js";
 import { h } from "/module/scripts/components/dom.js";
 import { t } from "/module/scripts/components/i18n.js";
 import { textField } from "/module/scripts/components/kit/fields.js";
+import { token } from "/module/scripts/components/tray.js";
 
 /**
  * @param {string} title
@@ -13,6 +14,11 @@ import { textField } from "/module/scripts/components/kit/fields.js";
  */
 export function card(title, ...content) {
   return h("section.card", h("h2", title), ...content);
+}
+
+/** One token of each side, as an ornament. */
+export function bothFaces() {
+  return h("div.tokenflip-tokens.ornament", { "aria-hidden": "true" }, token("players"), token("dm"));
 }
 
 /** A place to paste a link, however it was mangled on the way. */

@@ -26,6 +26,8 @@ const D20S = String.raw`[\s,]*(0?[1-9]|1\d|20)([\s,]+(0?[1-9]|1\d|20))*[\s,]*|\s
  * @param {Seat} seat
  */
 export function roller(seat) {
+  /** @type {Map<string, number | undefined>} The modifier last used for each sort of roll. */
+  const modifiers = new Map();
   const picker = declarePicker(seat, { kind: "check" });
   const declare = h("details.tokenflip-more", h("summary", t("Page.Roll.Declare")), picker);
   // Folding it away must not hide a spend that is about to be paid.
@@ -33,7 +35,7 @@ export function roller(seat) {
 
   return commandForm(seat, {
     op: "report_roll",
-    fields: rollFields(seat),
+    fields: rollFields(seat, modifiers),
     footer: declare,
     onValues: ({ kind, skill, advantage, disadvantage, visibility }) =>
       picker.setUpcoming({ kind, skill, advantage, disadvantage, visibility }),
@@ -44,7 +46,8 @@ export function roller(seat) {
       advantage_dice: elven ? 3 : undefined,
       declared: picker.declared(),
     }),
-    onDone({ roll }) {
+    onDone(/** @type {Values} */ { roll, modifier, ...sent }) {
+      modifiers.set(sortOf(sent), modifier);
       picker.clear();
       declare.open = false;
       document.querySelector(`[data-roll="${roll}"]`)?.scrollIntoView({ block: "nearest" });
@@ -52,11 +55,17 @@ export function roller(seat) {
   });
 }
 
+/** @param {Values} values */
+function sortOf({ kind, skill }) {
+  return skill ?? kind;
+}
+
 /**
  * @param {Seat} seat
+ * @param {Map<string, number | undefined>} modifiers
  * @returns {Record<string, Field>}
  */
-function rollFields(seat) {
+function rollFields(seat, modifiers) {
   const of =
     (/** @type {string[]} */ ...kinds) =>
     (/** @type {unknown} */ _view, /** @type {Values} */ values) =>
@@ -73,7 +82,10 @@ function rollFields(seat) {
       ],
     }),
     label: textField(t("Page.Roll.Label"), { when: of("attack", "save", "initiative"), narrow: true }),
-    modifier: numberField(t("Page.Roll.Modifier"), { placeholder: "+0", keep: true }),
+    modifier: numberField(t("Page.Roll.Modifier"), {
+      placeholder: "+0",
+      start: (_view, values) => modifiers.get(sortOf(values)),
+    }),
     dice: textField(t("Page.Roll.Dice"), {
       narrow: true,
       placeholder: t("Page.Roll.DiceHint"),

@@ -27,7 +27,6 @@ function open(connection) {
     if (!before) fill(document.body, (asOverlay ? overlay : tablePage)(new Seat(connection)));
   });
   connection.on("state", () => {
-    document.documentElement.dataset.state = connection.state;
     if (connection.state === "closed") showDoor(status(connection));
   });
 }

@@ -78,7 +78,8 @@ function corrections(seat, player) {
   const form = (op, fields, quoted) =>
     commandForm(seat, { op, fields, quoted, command: (values) => ({ player, ...values }) });
   const seated = () => /** @type {Player | undefined} */ (seat.view.players[player]);
-  return [
+  return h(
+    "div.tokenflip-stack.tokenflip-corrections",
     form("set_character", {
       name: textField(t("Players.CharacterName"), {
         required: true,
@@ -117,5 +118,5 @@ function corrections(seat, player) {
       ),
       commandButton(seat, t("Players.Remove"), { op: "remove_player", player }, { confirm: true }),
     ),
-  ];
+  );
 }

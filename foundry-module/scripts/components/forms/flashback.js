@@ -62,12 +62,22 @@ export const flashbackForm = (seat, options = {}) => {
       bond: bondField(seat, "to"),
       story: storyField("flashback"),
     },
-    command(values) {
+    command(values, { npcs }) {
       if (values.npc !== undefined) return values;
-      if (!isPreset(values)) return { ...values, npc: idFor(values.name) };
+      if (!isPreset(values)) return { ...values, npc: idByName(npcs, values.name) };
       return { ...values, npc: presetId, challenge: values.tier ? undefined : (challenge ?? undefined) };
     },
   });
 };
+
+/**
+ * Someone "new" with a known name is the one already met.
+ * @param {View["npcs"]} npcs
+ * @param {string} [name]
+ */
+function idByName(npcs, name) {
+  const ids = Object.keys(npcs);
+  return ids.find((id) => npcs[id].name.toLowerCase() === name?.toLowerCase()) ?? idFor(name, ids);
+}
 
 flashbackForm.applies = (_seat, { settings }) => settings.pool;

@@ -44,7 +44,7 @@ export function commandForm(seat, { op, fields, preset = {}, command = (values) 
   const tag = h("span.tokenflip-price");
   const submit = h("button.tokenflip-button", { type: "submit", "data-primary": true, onclick });
   submit.append(plan.submit ?? t(`Form.${op}.Submit`), tag);
-  const preview = h("p.tokenflip-preview", { role: "status" });
+  const preview = h("p.tokenflip-preview", { role: "status", "data-label": t("Form.Preview") });
   const more =
     all.some((field) => field.folded) &&
     h("details.tokenflip-more", h("summary", plan.more ?? t("Form.More")));
@@ -54,8 +54,9 @@ export function commandForm(seat, { op, fields, preset = {}, command = (values) 
     group(all.filter((field) => !field.folded)),
     more,
     plan.footer,
-    preview,
     h("div.tokenflip-actions", submit, plan.actions),
+    // Below the button, so that an answer never moves it from under a finger.
+    preview,
   );
   if (more) {
     more.append(group(all.filter((field) => field.folded)));
@@ -108,8 +109,8 @@ export function commandForm(seat, { op, fields, preset = {}, command = (values) 
       // Whatever was typed while the answer was on its way stays.
       for (const field of all)
         if (!field.keep && sent.get(field) === JSON.stringify(field.read())) edited.delete(field);
-      refresh();
       plan.onDone?.(made);
+      refresh();
     });
   }
 

@@ -23,10 +23,13 @@ export function inquiry(seat, element, { ask, show }) {
   let onScreen = false;
   let timer = 0;
 
-  new IntersectionObserver((sightings) => {
-    onScreen = sightings[sightings.length - 1].isIntersecting;
-    askIn(SETTLE_MS);
-  }).observe(element);
+  new IntersectionObserver(
+    (sightings) => {
+      onScreen = sightings[sightings.length - 1].isIntersecting;
+      askIn(SETTLE_MS);
+    },
+    { rootMargin: "25%" },
+  ).observe(element);
 
   /** @param {number} delay */
   function askIn(delay) {

@@ -1,0 +1,115 @@
+import json
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.page.screen import DESKTOP, PHONE, press
+from tokenflip_rules.options import ROLL_SPENDS
+
+ROOT = Path(__file__).parents[2]
+
+
+def check(screen):
+    page = screen.page
+    page.evaluate((ROOT / "node_modules/axe-core/axe.min.js").read_text(encoding="utf-8"))
+    violations = page.evaluate("axe.run({resultTypes: ['violations']}).then((found) => found.violations)")
+    serious = [fault for fault in violations if fault["impact"] in ("serious", "critical")]
+    assert {fault["id"]: [node["html"] for node in fault["nodes"]] for fault in serious} == {}
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+@pytest.mark.parametrize("device", [DESKTOP, PHONE], ids=["desktop", "phone"])
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_axe_finds_nothing_serious_and_nothing_overflows(server, dm, visit, scheme, device):
+    def look(link, ready):
+        screen = visit(link, device, color_scheme=scheme)
+        expect(screen.page.get_by_text(ready).first).to_be_visible()
+        return screen
+
+    check(look(server.url, "Your link"))
+    check(look(dm.link + "wrong", "does not open"))
+    check(look(server.create_table(), "Welcome"))
+
+    dm.do("set_character", player="cleo", name="Ysolde" * 30, level=20)
+    dm.do("adjust_pool", players=2, dm=2)
+    dm.do("plan", item="Rope" * 40, npc="Marrow", magic=True)
+    dm.do("undo", entry=dm.do("award", player="ana", reason="bond")["seq"])
+    dm.do("alter_scene", as_="ben", cause="unusual", effect="tenuous", story="The chain snaps")
+    dm.do("report_roll", roll="ogre", kind="attack", d20s=[20, 3], advantage=True, target=12)
+    dm.do("report_roll", roll="own", kind="check", d20s=[2], as_="ana", declared=[{"op": "succeed"}])
+    dm.do("boost", roll="own", as_="ana", story="A deep breath")
+
+    ana = look(dm.invite("ana"), "Roll a d20")
+    ana.unfold("More")
+    ana.unfold("Spend before the roll")
+    ana.panel("own").scroll_into_view_if_needed()
+    expect(ana.panel("own").get_by_role("button", name="Advantage")).to_be_visible()
+    check(ana)
+    if device is PHONE:
+        ana.tab("Story")
+    for title in "Flashback", "Alter the Scene":
+        ana.spend(title)
+        check(ana)
+
+    screen = look(dm.link, "Your call")
+    screen.tab("Run the table")
+    for title in "Regrade", "House rules", "Prices and awards":
+        screen.unfold(title)
+    press(screen.seat_row("ana"), "Link")
+    press(screen.seat_row("ben"), "Edit")
+    check(screen)
+
+
+def test_a_spend_by_keyboard_alone(dm, visit):
+    ana = visit(dm.invite("ana"))
+    ana.shows_pool(2, 1)
+    keyboard = ana.page.keyboard
+
+    def tab_to(target):
+        expect(target).to_be_visible()
+        for _ in range(40):
+            keyboard.press("Tab")
+            if target.evaluate("target => target === document.activeElement"):
+                return
+        pytest.fail(f"Tab never reaches {target}")
+
+    tab_to(ana.page.get_by_label("Real die"))
+    keyboard.type("8\n")
+    boost = ana.rolls.get_by_role("button", name="Boost +1d6")
+    tab_to(boost)
+    keyboard.press("Space")
+    ana.shows_pool(1, 2)
+    expect(ana.rolls.get_by_role("button", name="Boost +2d6")).to_have_count(0)
+    expect(boost).to_be_focused()
+
+    planning = ana.page.get_by_role("button", name="Good Planning")
+    tab_to(planning)
+    keyboard.press("Enter")
+    tab_to(ana.page.get_by_label("Item", exact=True))
+    keyboard.press("Escape")
+    expect(planning).to_be_focused()
+    expect(planning).to_have_attribute("aria-expanded", "false")
+
+
+@pytest.mark.parametrize(("motion", "turning"), [("no-preference", 1), ("reduce", 0)])
+def test_one_token_turns_over_unless_motion_is_reduced(dm, visit, motion, turning):
+    screen = visit(dm.invite(), reduced_motion=motion)
+    screen.shows_pool(2, 1)
+    screen.page.evaluate("""() => {
+        window.turned = new Set();
+        addEventListener("transitionrun", ({ target }) => turned.add(target));
+        return new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)));
+    }""")
+    dm.do("plan", item="Rope", npc="Marrow")
+    screen.shows_pool(3, 0)
+    expect(screen.page.locator(".tokenflip-token").last).to_have_css("translate", "-19.5px")
+    assert screen.page.evaluate("turned.size") == turning
+
+
+def test_every_setting_price_and_roll_spend_has_its_words(dm):
+    strings = json.loads((ROOT / "foundry-module/lang/en.json").read_bytes())["TOKENFLIP"]
+    settings = dm.view["settings"]
+    assert strings["Setting"].keys() == settings.keys() - {"prices"}
+    assert strings["PriceOf"].keys() == settings["prices"].keys()
+    assert strings["Spend"].keys() == {spend().op for spend in ROLL_SPENDS}

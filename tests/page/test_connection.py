@@ -1,0 +1,165 @@
+"""The browser client when the network misbehaves, and the parts of it that only Foundry uses."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.page.screen import press, submit
+from tests.support.processes import eventually
+from tests.support.relay import Relay
+from tokenflip_server.limits import FRAME_BYTES
+
+
+@pytest.fixture
+def relay(server):
+    with Relay(server.port) as relay:
+        yield relay
+
+
+def through(relay, link):
+    return link.replace(f":{relay.target_port}/", f":{relay.port}/")
+
+
+@pytest.fixture
+def run(server, visit):
+    """Runs the body of an async function, with the client's exports and `given` in scope."""
+    page = visit(server.url).page
+    imports = """
+        const load = (name) => import(`/module/scripts/${name}.js`);
+        const { Connection } = await load("client/connection");
+        const { parseLink, randomId } = await load("client/link");
+        const join = (link) => new Promise((resolve) => {
+            const connection = new Connection(link);
+            connection.on("state", () => resolve(connection));
+        });
+    """
+    return lambda body, given=None: page.evaluate(f"async (given) => {{ {imports} {body} }}", given)
+
+
+@pytest.mark.parametrize("lost", ["upstream", "downstream"])
+def test_a_spend_in_flight_when_the_link_drops_is_paid_once(dm, visit, relay, lost):
+    ana = visit(through(relay, dm.invite("ana")))
+    roll = ana.roll({"Real die": "8"})
+    expect(roll.get_by_role("button", name="Boost +1d6")).to_be_enabled()
+    getattr(relay, lost).clear()
+    press(roll, "Boost +1d6")
+    if lost == "downstream":
+        eventually(lambda: dm.refresh()["pool"]["players"] == 1)
+    dm.do("award", player="ben", reason="bond")
+    relay.cut()
+
+    ana.shows_pool(1, 2)
+    ana.shows_inspiration("ben", "1 of 5 Inspiration")
+    expect(roll.get_by_role("button", name="Boost +1d6")).to_be_enabled()
+    expect(ana.entries.filter(has_text="Boost")).to_have_count(1)
+    _, first, again = ana.frames("command")
+    assert again == first
+    assert dm.refresh()["pool"] == {"players": 1, "dm": 2}
+
+
+def test_a_link_that_goes_silent_is_noticed_and_a_quiet_one_is_kept(dm, visit, relay):
+    ana = visit(through(relay, dm.invite("ana")))
+    ana.page.clock.install()
+    ana.page.reload()
+    expect(ana.entries.first).to_be_visible()
+    ana.page.clock.run_for(10_000)
+    eventually(lambda: ana.frames("ping"))
+    dm.do("adjust_pool", dm=1)
+    ana.shows_pool(2, 2)
+    hellos = len(ana.frames("hello"))
+    ana.page.clock.run_for(6_000)
+    assert len(ana.frames("hello")) == hellos
+
+    relay.downstream.clear()
+    ana.page.clock.run_for(10_000)
+    expect(ana.status).to_contain_text("stopped answering")
+    dm.do("adjust_pool", dm=1)
+    relay.downstream.set()
+    ana.shows_pool(2, 3)
+    expect(ana.status).to_have_text("Live")
+
+
+def test_with_the_server_down_a_spend_is_refused_and_its_form_kept(start_server, wire, visit):
+    server = start_server()
+    dm = wire(server.create_table())
+    dm.seat("Ana")
+    dm.do("start_session")
+    ana = visit(dm.invite("ana"))
+    plan = ana.spend("Good Planning")
+    server.kill()
+    expect(ana.status).to_contain_text("Reconnecting")
+    submit(plan, {"Item": "Rope", "Who it came from": "Marrow"})
+    expect(plan.get_by_role("alert")).to_contain_text("nothing was changed")
+    server.start()
+    expect(plan.locator("[type=submit]")).to_contain_text("1 token")
+    ana.shows_pool(1, 0)
+    submit(plan)
+    ana.shows_pool(0, 1)
+
+
+def test_the_client_stops_exactly_those_frames_that_the_server_would_hang_up_on(dm, run):
+    codes = run(
+        """
+        const connection = await join(parseLink(given.link));
+        const frame = (story) => ({ type: "quote", command: { op: "plan", story } });
+        const overhead = JSON.stringify({ ...frame("é"), id: randomId() }).length + 1;
+        const ask = (bytes) => connection.request(frame("é" + "x".repeat(bytes - overhead)));
+        return Promise.all(given.sizes.map((bytes) => ask(bytes).catch((refusal) => refusal.code)));
+        """,
+        {"link": dm.link, "sizes": [FRAME_BYTES - 1, FRAME_BYTES]},
+    )
+    assert codes == ["invalid", "too_large"]
+
+
+def test_links_are_found_in_whatever_was_pasted(run):
+    link = "https://dice.example:8443/t/ab12#K_e-y"
+    pasted = [link, f"  {link}\r\n", f'"{link}"', f"<{link}>", f"DM link: {link}.", f"[here]({link})"]
+    pasted += [link.replace("#", mark) for mark in ("/#", "?overlay#", "%23")]
+    pasted += [link.replace("https://dice", "HTTPS://Dice")]
+    found = {"url": "https://dice.example:8443/t/ab12", "key": "K_e-y"}
+    assert run("return given.map(parseLink)", pasted) == [found] * len(pasted)
+    broken = ["", "K_e-y", link.partition("#")[0], "javascript:alert(1)//t/a#b", "http://[/t/a#b"]
+    assert run("return given.map(parseLink)", broken) == [None] * len(broken)
+
+
+def test_a_paired_key_takes_its_seat_once_registered(dm, run):
+    link = run("return { url: parseLink(given).url, key: randomId(), player: 'ana' }", dm.link)
+    code = run("return (await load('client/pairing')).pairingCode(given)", link)
+    assert run("const { state, trouble } = await join(given); return [state, trouble.code]", link) == [
+        "closed",
+        4401,
+    ]
+    dm.ask("register", player="ana", code=code)
+    assert run("return (await join(given)).you", link) == {"role": "player", "player": "ana"}
+
+
+def test_a_queued_command_waits_for_the_link(dm, run):
+    outcomes = run(
+        """
+        const connection = new Connection(parseLink(given));
+        const command = { op: "adjust_pool", dm: 1 };
+        const answers = [connection.command(command), connection.command(command, { queue: true })];
+        return Promise.all(answers.map((answer) => answer.catch((refusal) => refusal.code)));
+        """,
+        dm.link,
+    )
+    assert outcomes == ["offline", dm.seq + 1]
+
+
+def test_a_component_follows_the_table_only_while_it_is_in_the_document(dm, run):
+    counts = run(
+        """
+        const connection = await join(parseLink(given));
+        const tray = (await load("components/tray")).tray(new (await load("client/seat")).Seat(connection));
+        const count = () => tray.querySelector("[data-side=dm] b").textContent;
+        document.body.append(tray);
+        await connection.command({ op: "adjust_pool", dm: 1 });
+        const mounted = count();
+        tray.remove();
+        await connection.command({ op: "adjust_pool", dm: 1 });
+        const removed = count();
+        document.body.append(tray);
+        return [mounted, removed, count()];
+        """,
+        dm.link,
+    )
+    assert counts == ["2", "2", "3"]
