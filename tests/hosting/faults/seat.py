@@ -55,7 +55,7 @@ class Seat:
             "command": self._choose(id),
         }
         await self._send(frame)
-        if self.chance.random() < 0.05:  # As a client does that gave up waiting too soon.
+        if self.chance.random() < 0.02:  # As a client does that gave up waiting too soon.
             await self._resend(frame)
 
     def _choose(self, id):
@@ -96,6 +96,8 @@ class Seat:
             self.acknowledged[id] = frame["seq"]
             self.tally["acknowledged"] += 1
             self.tally["acknowledged as duplicates"] += frame["type"] == "duplicate"
+            if self.chance.random() < 0.05:  # As one does whose answer crossed its resend.
+                await self._resend(self.pending[id])
         elif frame["code"] == "unavailable" and id in self.resent:
             await asyncio.sleep(PAUSE)
             await self._resend(self.pending[id])
