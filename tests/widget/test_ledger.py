@@ -76,6 +76,11 @@ def test_users_text_stays_text_in_a_recap(evening):
     assert "&lt;img src=x&gt; **loud** [a](b) `c`\n# title\n1. first\n- second\n===" in html
 
 
+def test_jupyter_finds_no_mathematics_in_a_recap(evening):
+    evening.award("Bob", "bond", story=r"$5 or $6, \(x\)")
+    assert not set(evening.recap()._repr_markdown_()) & set("$\\")
+
+
 def test_a_table_with_no_session_says_so(dm):
     with pytest.raises(Refused, match="No session has been played"):
         dm.recap()

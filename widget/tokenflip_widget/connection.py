@@ -17,7 +17,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, Literal
 
 import msgspec
-from websockets.exceptions import ConnectionClosed, InvalidStatus, WebSocketException
+from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.frames import CloseCode
 from websockets.sync.client import ClientConnection, connect
 
@@ -165,7 +165,7 @@ class Connection:
             try:
                 self._follow(link)
                 problem: TokenflipError = Unreachable("Catching up with the table.")
-            except (OSError, WebSocketException, msgspec.MsgspecError) as error:
+            except Exception as error:  # Whatever it is, callers are waiting to hear of it.
                 problem = _explain(error, link)
                 self._refuse_oversized(error)
             backoff = 0.05 if self.state == "live" else min(backoff * 2, LONGEST_BACKOFF)

@@ -20,7 +20,7 @@ def pool(entries: Sequence[Entry]) -> Figure:
     figure, axes = _canvas(f"Who held the tokens in session {entries[0].session}", height=3.2)
     end = next((entry for entry in entries if entry.op == "end_session"), entries[-1])
     pools = [(entry.at, entry.pool) for entry in entries if entry.pool]
-    pools.append((end.at, pools[-1][1]))
+    pools.append((end.at + (end.at - entries[0].at) / 30, pools[-1][1]))  # So that the last pool shows too.
     unit, seconds = ("Minutes", 60) if end.at - entries[0].at > 120 else ("Seconds", 1)
     axes.stackplot(
         [(at - entries[0].at) / seconds for at, _ in pools],

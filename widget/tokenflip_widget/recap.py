@@ -24,7 +24,8 @@ class Recap(str):
     """Markdown text. A notebook renders it; `Path("recap.md").write_text(recap, "utf-8")` saves it."""
 
     def _repr_markdown_(self) -> str:
-        return str(self)
+        # Jupyter typesets what lies between dollars, even escaped ones, unless an element keeps them apart.
+        return re.sub(r"\\([\\$])", lambda escaped: f"<span>&#{ord(escaped[1])};</span>", self)
 
 
 def write(table: Table, opening: Entry, entries: Sequence[Entry]) -> Recap:

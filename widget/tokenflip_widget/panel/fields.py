@@ -80,24 +80,23 @@ class Number(Words):
     def __init__(self, label: str, follows: object = None, *, hint: str = "", required: bool = False) -> None:
         super().__init__(label, follows, hint=hint, css="number", required=required)
 
-    def read(self, table: Table) -> int | None:
+    def read(self, table: Table) -> Any:
         typed = super().read(table)
+        return None if typed is None else self.whole(typed)
+
+    def whole(self, typed: str) -> int:
         try:
-            return None if typed is None else int(typed.replace("−", "-"))
+            return int(typed.replace("−", "-"))
         except ValueError:
-            raise Refused(
-                "invalid", f"{self.widget.description} takes a whole number, not {typed!r}."
-            ) from None
+            label = self.widget.description
+            raise Refused("invalid", f"“{label}” takes a whole number, not {typed[:20]!r}.") from None
 
 
 class Several(Number):
     """Whole numbers, with spaces or commas between them."""
 
     def read(self, table: Table) -> Any:
-        typed = self.widget.value.replace(",", " ").split()
-        if not all(map(str.isdecimal, typed)):
-            raise Refused("invalid", f"{self.widget.description} takes whole numbers, such as 14 7.")
-        return list(map(int, typed)) or None
+        return [self.whole(typed) for typed in self.widget.value.replace(",", " ").split()] or None
 
 
 class Players(Words):

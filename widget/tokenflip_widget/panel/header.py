@@ -73,17 +73,9 @@ def header(desk: Desk, tokens: Tokens) -> Part:
 def _running(desk: Desk) -> list[Part]:
     note = Note()
     differences = {"players": Number("Players", hint="+1"), "dm": Number("DM", hint="-1")}
-    return [
-        Form(
-            desk,
-            "Correct the pool",
-            {"op": "adjust_pool"},
-            differences,
-            css="",
-            when=lambda t: t.settings.pool,
-        ),
-        Group("", order(desk, "End session", {"op": "end_session"}, note, css="danger"), note),
-    ]
+    correction = Form(desk, "Correct the pool", {"op": "adjust_pool"}, differences, css="")
+    ending = order(desk, "End session", {"op": "end_session"}, note, css="danger")
+    return [Group("level", Group("grow", correction, when=lambda table: table.settings.pool), ending, note)]
 
 
 def _starting(desk: Desk) -> Part:

@@ -64,10 +64,10 @@ def _card(desk: Desk, key: str, story: Words) -> Part:
 
     arrival = {"op": "set_present", "player": key, "present": True}
     awards = [
-        award(reason, degree)
+        award(reason, "played")
+        if reason == "table"
+        else Group("pair", award(reason, "played"), award(reason, "detriment"))
         for reason in get_args(Reason)
-        for degree in get_args(Degree)
-        if (reason, degree) != ("table", "detriment")
     ]
     return Group(
         "column card",
