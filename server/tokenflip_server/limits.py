@@ -3,6 +3,7 @@
 FRAME_BYTES = 64 * 1024
 BACKLOG_BYTES = 1024 * 1024  # Unread by one socket, before it is cut off.
 HELLO_SECONDS = 10
+IDLE_HTTP_SECONDS = 150  # Longer than a proxy keeps a spare connection, so that it hangs up first.
 SOCKETS = 20_000
 SOCKETS_BEFORE_HELLO = 1000
 SOCKETS_A_SEAT = 250

@@ -62,7 +62,9 @@ async def serve(
     async with AsyncExitStack() as stack:
         writing = asyncio.create_task(scribe.run())
         writing.add_done_callback(lambda _: stop.set())
-        runner = web.AppRunner(app, access_log=None, shutdown_timeout=5)
+        runner = web.AppRunner(
+            app, access_log=None, shutdown_timeout=5, keepalive_timeout=limits.IDLE_HTTP_SECONDS
+        )
         await runner.setup()
         stack.push_async_callback(_finish, writing)
         stack.push_async_callback(runner.cleanup)
@@ -78,7 +80,7 @@ async def serve(
         gc.freeze()  # Spares each collection a walk through everything that was imported.
         gc.set_threshold(20_000)  # A batch makes thousands of short-lived objects, and no cycles.
         await stop.wait()
-        log.info("Stopping, with %d sockets open.", len(door.sockets))
+        log.info("Stopping. Sockets to close: %d.", len(door.sockets))
 
 
 def _allow_sockets() -> None:

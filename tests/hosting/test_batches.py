@@ -7,6 +7,7 @@ from contextlib import closing
 from threading import Barrier
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.hosting.tools import GUARD, NO_POLLING, do_all, export, failure, listed, new_table, run, send
 from tests.support.processes import tokenflip
@@ -92,7 +93,7 @@ def test_a_damaged_table_is_named_and_the_others_are_listed_and_played(
     server = start_server(store=own_redis.flags)
     damaged, sound = new_table(server), new_table(server)
     redis_client.set(f"tokenflip:table:{table_of(damaged)}:snapshot", "{")
-    with pytest.raises(Exception, match=r"1013.*snapshot is damaged"):
+    with pytest.raises(ConnectionClosed, match=r"1013.*snapshot is damaged"):
         wire(damaged)
     wire(sound).do("start_session")
 

@@ -1,4 +1,4 @@
-"""One campaign as format 1 stored it, with every kind of entry and record. These files are never rewritten."""
+"""One campaign as format 1 stored it, with every kind of entry and record. Never rewrite its files."""
 
 import json
 import shutil

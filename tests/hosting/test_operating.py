@@ -10,6 +10,7 @@ import subprocess
 import click
 import psutil
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.hosting.tools import ROOT, export_url, http, listed, metric, new_table, run
 from tests.support.processes import (
@@ -120,7 +121,7 @@ def test_health_and_metrics_follow_the_store(own_redis, start_server, wire):
     dm = wire(new_table(server))
     dm.do("start_session")
     dm.attempt("start_session")
-    with pytest.raises(Exception, match="4401"):
+    with pytest.raises(ConnectionClosed, match="4401"):
         wire(dm.link + "0")
     assert http(f"{server.url}/healthz") == (200, b'{"status": "ok"}')
     assert [metric(server, name) for name in ("entries_total", "tables", "store_errors_total")] == [1, 1, 0]

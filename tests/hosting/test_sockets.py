@@ -86,6 +86,15 @@ def test_hello_has_a_deadline(start_tuned, silent):
     assert (close.code, "Send `hello`" in close.reason) == (4408, True)
 
 
+def test_a_connection_that_asks_for_nothing_is_dropped_and_a_websocket_is_not(start_tuned, stack, wire):
+    server = start_tuned({"limits.IDLE_HTTP_SECONDS": 2})
+    dm = wire(new_table(server))
+    idle = stack.enter_context(socket.create_connection(("127.0.0.1", server.port), 30))
+    idle.sendall(b"GET / HT")
+    assert idle.recv(1) == b""
+    dm.do("start_session")
+
+
 def test_a_link_that_dies_silently_is_dropped_by_the_heartbeat(start_tuned, stack, wire):
     server = start_tuned({"door.HEARTBEAT_SECONDS": 2})
     relay = stack.enter_context(Relay(server.port))

@@ -1,6 +1,7 @@
 """The real server with one bug planted in it, to show that the checker can fail."""
 
 import os
+from itertools import count
 
 
 def forget_ids():
@@ -12,11 +13,11 @@ def forget_ids():
 def tell_without_storing():
     from tokenflip_server.stores.redis import RedisStore
 
-    append, calls = RedisStore.append, iter(range(1, 10**9))
+    append, calls = RedisStore.append, count(1)
 
     async def careless_append(store, batch):
         playing = any(b'"op":"report_roll"' in line for one in batch for line in one.lines)
-        return [True] * len(batch) if playing and next(calls) % 20 == 0 else await append(store, batch)
+        return [True] * len(batch) if playing and next(calls) % 5 == 0 else await append(store, batch)
 
     RedisStore.append = careless_append
 
@@ -36,6 +37,5 @@ BUGS = {"forget-ids": forget_ids, "tell-without-storing": tell_without_storing, 
 if __name__ == "__main__":
     from tokenflip_server import cli
 
-    for bug in os.environ["PLANTED"].split():
-        BUGS[bug]()
+    BUGS[os.environ["PLANTED"]]()
     cli.main()
