@@ -19,6 +19,7 @@ from click.core import ParameterSource
 from platformdirs import user_data_path
 
 from tokenflip_rules import DM, Refusal
+from tokenflip_rules.phrases import count
 
 from . import archive, limits, tables
 from .campaign import TABLE_ID, load
@@ -182,7 +183,7 @@ async def list_tables(store: Store, as_json: bool) -> None:
         )
         if not as_json:
             name = "".join(letter if letter.isprintable() else " " for letter in state.name)
-            click.echo(f"{table}  {state.seq:>7} entries  {len(state.players):>2} players  {name}")
+            click.echo(f"{table}  at entry {state.seq:<7}  {count(len(state.players), 'player'):<10}  {name}")
     if as_json:
         click.echo(json.dumps(rows))
     if faults:
@@ -269,7 +270,7 @@ def _whole_or_not_at_all(path: Path | None) -> Iterator[BinaryIO]:
 async def import_table(store: Store, file: BinaryIO, public_url: str | None) -> None:
     """Read an export. It keeps its id and keys, and never replaces a table."""
     table, campaign = await archive.restore(store, file)
-    click.echo(f"Imported {table}, with {campaign.table.seq} entries.")
+    click.echo(f"Imported {table}, up to entry {campaign.table.seq}.")
     if DM not in campaign.keys.values():  # A DM's own export holds no keys.
         key = await tables.rotate(store, table)
         _hand_out(tables.handout(public_url or _local(), table, key), as_json=False)

@@ -68,7 +68,7 @@ def test_a_deleted_table_closes_its_sockets_and_stays_deleted(seats, store, runn
     run("table", "delete", table, *store)
     assert_only_these_are_out(set(seats), seats, wire)
     assert run("table", "list", *store).stdout.split() == (
-        f"{table_of(other)} 1 entries 0 players Another [2J table".split()
+        f"{table_of(other)} at entry 1 0 players Another [2J table".split()
     )
 
 
