@@ -1,3 +1,7 @@
+import json
+import secrets
+from urllib.request import Request, urlopen
+
 import pytest
 
 from tests.foundry.game import Game
@@ -5,10 +9,21 @@ from tests.foundry.world import World
 from tests.support.loaded_dice import LoadedServer
 from tests.support.relay import Relay
 
+HOST_KEY = secrets.token_hex(16)
+
+
+def new_table(server):
+    """Over HTTP, which spares each test the command line's start."""
+    headers = {"Authorization": f"Bearer {HOST_KEY}", "Content-Type": "application/json"}
+    with urlopen(Request(f"{server.url}/tables", b'{"name": "The Sunless Road"}', headers)) as response:
+        return json.load(response)["dm_link"]
+
 
 @pytest.fixture(scope="session")
 def loaded_server(redis, tmp_path_factory):
-    with LoadedServer(tmp_path_factory.mktemp("loaded"), redis.flags) as process:
+    process = LoadedServer(tmp_path_factory.mktemp("loaded"), redis.flags)
+    process.environment["TOKENFLIP_HOST_KEY"] = HOST_KEY
+    with process:
         yield process
     assert "Traceback" not in process.output(), process.output()
 
@@ -30,7 +45,7 @@ def dnd5e():
 def empty_game(browser, loaded_server, dnd5e):
     """A new world and a new table, with no browser open yet."""
     with World(dnd5e) as world:
-        game = Game(browser, world, loaded_server.create_table())
+        game = Game(browser, world, new_table(loaded_server))
         yield game
         game.close()
 

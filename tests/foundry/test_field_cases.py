@@ -209,10 +209,9 @@ def test_stale_outcome(game, server_dice, dnd5e):
 def test_blind_leak(game, server_dice, dnd5e, wire):
     suffix = "roll" if dnd5e == "5.3" else ""
     server_dice(6, 5)
-    game.ana.begin("roll", "skill", {"dialog": True, "parts": ["58"]}, dice=[13])
-    game.ana.dialog.get_by_label("Roll Mode").select_option("blind" + suffix)
-    game.ana.tick("boost")
-    blind = game.ana.confirm()
+    blind = game.ana.roll_declaring(
+        "boost", "skill", 13, parts=["58"], message={"rollMode": "blind" + suffix}
+    )
     expect(blind.seen_by(game.gm).total).to_have_text("77")
     expect(game.ana.notifications).not_to_be_empty()
 

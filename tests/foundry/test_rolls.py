@@ -41,6 +41,9 @@ def test_every_kind_of_roll_is_reported_as_it_fell(game):
         assert {name: reported.get(name) for name in expected} == expected, (type, dice)
         assert reported["total"] == card.read("roll.total"), (type, dice)
     assert not game.world.written("update", "ChatMessage")
+    # The chat has followed all those cards, though each grew after it was posted.
+    expect(card.element.get_by_role("button", name="Let it stand")).to_be_in_viewport(ratio=1)
+    expect(card.offer("succeed")).to_be_in_viewport(ratio=1)
 
 
 def test_each_spend_is_copied_to_the_card_and_its_undo_too(game, server_dice):
@@ -49,7 +52,7 @@ def test_each_spend_is_copied_to_the_card_and_its_undo_too(game, server_dice):
         ([4], {}, ["advantage", "boost"], [18, 1], "2d20kh + 3 + 1d6[Boost]", 22),
         ([4], ELVEN, ["advantage"], [2, 9], "3d20kh + 3", 12),
         ([4], LUCKY, ["inspire"], [1, 16], "2d20r1=1kh + 3", 19),
-        ([2], RELIABLE, ["advantage"], [7], "2d20min10kh + 3", 13),
+        ([2], RELIABLE, ["advantage"], [7], "2d20min10kh[Reliable Talent] + 3", 13),
         ([17, 4], DISADVANTAGE, ["inspire"], [], "1d20 + 3", 20),
         ([4, 17], ADVANTAGE, ["disadvantage"], [], "1d20 + 3", 7),
         ([15, 1, 18], DISADVANTAGE | LUCKY, ["boost"], [2], "2d20r1=1kl + 3 + 1d6[Boost]", 23),
@@ -66,7 +69,7 @@ def test_each_spend_is_copied_to_the_card_and_its_undo_too(game, server_dice):
         # The dice on the card add up to its total, with one d20 counted.
         assert seen.read("[roll.total, roll._evaluateTotal()]") == [total, total], formula
         assert seen.read("roll.terms[0].results.filter((each) => each.active).length") == 1
-        suffix = {"kh": " (Advantage)", "kl": " (Disadvantage)"}.get(formula.split()[0][-2:], "")
+        suffix = " (Advantage)" if "kh" in formula else " (Disadvantage)" if "kl" in formula else ""
         assert seen.read("message.flavor") == "Longsword - Attack Roll" + suffix
 
         for entry in reversed(entries):
@@ -84,6 +87,8 @@ def test_a_declared_spend_and_a_burden_land_before_the_card_is_posted(game, serv
     card = game.ana.roll_declaring("advantage", "attack", 7)
     assert game.ana.run("return (await underWay).roll.isCritical")
     expect(card.element.locator(".flavor-text")).to_contain_text("(Advantage)")
+    # The table had this roll before Foundry had its card.
+    expect(card.seen_by(game.gm).offer("disadvantage")).to_be_visible()
 
     game.ana.send("alter_scene", cause="unusual", effect="random", burden=["ben"])
     game.dm.do("approve", proposal=next(iter(game.view["proposals"])))
@@ -123,6 +128,7 @@ def test_an_armed_spend_waits_for_its_kind_of_roll_and_is_used_once(game, server
 def test_a_declared_spend_that_cannot_be_paid_says_why(game):
     game.ana.begin("roll", "attack", {"dialog": True}, dice=[11])
     game.ana.tick("boost")
+    game.ana.dialog.get_by_role("textbox").press("Enter")  # It must not roll with Advantage.
     game.dm.do("adjust_pool", players=-3)
     card = game.ana.confirm()
     expect(card.element).to_contain_text(game.reported(card)["unpaid"][0])
@@ -134,10 +140,11 @@ def test_a_paid_success_hits_without_a_critical_and_keeps_the_ac_secret(game):
     card = game.ana.roll("attack", 1, target=18)
     game.reported(card)
     game.dm.do("set_target", roll=card.roll_id, target=173)
+    # With its author gone, the card is written from a GM's view, which holds the hidden target.
     game.ana.page.close()
-    game.dm.do("succeed", roll=card.roll_id, as_="ana")
-
     seen = card.seen_by(game.gm)
+    game.dm.do("succeed", roll=seen.roll_id, as_="ana")
+
     expect(seen.element.locator("li.target.hit, target-pill[data-hit]")).to_be_visible()
     assert seen.read("[roll.isSuccess, roll.isFumble, roll.isCritical, roll.total]") == [
         True,
@@ -239,7 +246,7 @@ def test_a_blind_death_save_is_counted_again_by_the_gm(game, server_dice):
 
 def test_spends_go_off_once_something_else_has_acted_on_the_roll(empty_game, server_dice):
     game = empty_game
-    game.world.modules.append("midi-qol")
+    game.world.modules += ["midi-qol", "lib-wrapper"]
     game.begin()
     server_dice(4)
     declared = game.ana.roll_declaring("boost", "attack", 11, workflow={"id": "strike"})
@@ -279,7 +286,7 @@ def test_with_a_silent_server_a_held_roll_goes_on_and_is_amended_late(relayed_ga
     game.relay.upstream.clear()
     # Only timers of up to 1.5 s still fire, so a longer hold would never end.
     game.ana.run(
-        "const set = (window.running = setTimeout); window.setTimeout = (f, ms = 0) => ms <= 1500 && set(f, ms)"
+        "window.running = setTimeout; window.setTimeout = (run, ms = 0) => ms <= 1500 && running(run, ms)"
     )
     card = game.ana.confirm()
     expect(card.total).to_have_text("14")

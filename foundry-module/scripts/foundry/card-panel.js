@@ -12,6 +12,8 @@ import { stampedRolls } from "./dnd5e/stamp.js";
 import { whyFrozen, whySpendsOff } from "./spends-off.js";
 import { table } from "./table.js";
 
+const NEAR_BOTTOM_PX = 32;
+
 export function decorateCards() {
   Hooks.on("dnd5e.renderChatMessage", (card, html) => {
     for (const [message, place] of placesIn(card, html)) {
@@ -36,12 +38,14 @@ function panel(message, stamped) {
     table.on("change", draw, signal);
     table.on("state", draw, signal);
     draw();
+    keepChatAtBottom(element, signal);
   });
 
   function draw() {
     const { connection } = table;
     const state = connection?.view?.rolls[stamped.stamp.id];
-    const inPlay = Boolean(state) && cardOf(stamped.stamp.id) === message;
+    // A new card can be drawn before it has been tracked.
+    const inPlay = Boolean(state) && (cardOf(stamped.stamp.id) ?? message) === message;
     const why = whySpendsOff(message, stamped);
     const open = inPlay && state?.open;
     const inputs = [connection?.view && connection, inPlay, why, why && open];
@@ -74,4 +78,22 @@ function offersOn(message, { stamp }) {
   const offers = (/** @type {Seat} */ seat) => rollPanel(seat, stamp.id);
   // A GM who rolls for an absent player's character can spend for either side.
   return stamp.player && message.author?.isGM ? actingAs(connection, offers) : offers(new Seat(connection));
+}
+
+/**
+ * Offers arrive after Foundry has scrolled to a new card, and a log that is off its bottom stops following the chat.
+ * @param {HTMLElement} element
+ * @param {AbortSignal} signal
+ */
+function keepChatAtBottom(element, signal) {
+  let height = 0;
+  const observer = new ResizeObserver(() => {
+    const grown = element.offsetHeight - height;
+    height += grown;
+    const log = element.closest(".chat-scroll");
+    if (log && log.scrollHeight - log.scrollTop - log.clientHeight <= grown + NEAR_BOTTOM_PX)
+      log.scrollTop = log.scrollHeight;
+  });
+  observer.observe(element);
+  signal.addEventListener("abort", () => observer.disconnect());
 }

@@ -6,8 +6,18 @@ import { asHtml } from "./text.js";
 
 /** Every seat sees the same text for these, so a GM's browser gives nothing away by posting it. */
 const PUBLIC_OPS = new Set([
-  ...["start_session", "end_session", "plan", "flashback", "alter_scene", "end_alteration"],
-  ...["approve", "reject", "award", "give", "character_died"],
+  "start_session",
+  "end_session",
+  "plan",
+  "flashback",
+  "alter_scene",
+  "end_alteration",
+  "claim",
+  "approve",
+  "reject",
+  "award",
+  "give",
+  "character_died",
 ]);
 
 /** @type {Set<string | null>} So that a line the GM deletes at once is not posted again by the next in line. */

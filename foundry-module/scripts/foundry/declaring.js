@@ -34,8 +34,26 @@ export function offerInDialogs() {
     picker.setUpcoming(upcoming);
     if (html.contains(picker)) return;
     const note = armedFor(actor, upcoming.kind).length > 0 && h("small", t("Foundry.Arm.InDialog"));
-    html.querySelector(".dialog-buttons")?.before(h("div.tokenflip.tokenflip-dialog", picker, note));
+    html
+      .querySelector(".dialog-buttons")
+      ?.before(
+        h(
+          "div.tokenflip.tokenflip-dialog",
+          { onkeydown },
+          h("strong", t("Foundry.DialogTitle")),
+          picker,
+          note,
+        ),
+      );
   });
+}
+
+/**
+ * Enter in one of these fields would press the dialog's first button, which is Advantage.
+ * @param {KeyboardEvent} event
+ */
+function onkeydown(event) {
+  if (event.key === "Enter") event.preventDefault();
 }
 
 /**

@@ -32,6 +32,8 @@ export function floatingFrame(...content) {
     h("header", grip, fold),
     body,
   );
+  // Foundry would take Tab for cycling through tokens.
+  frame.addEventListener("keydown", (event) => event.key === "Tab" && event.stopPropagation());
   let grabbed = { x: 0, y: 0 };
 
   function show() {

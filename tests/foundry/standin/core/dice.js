@@ -151,7 +151,9 @@ export class Roll {
     this.data = data;
     this.options = options;
     /** @type {any[]} */
-    this.terms = Roll.replaceFormulaData(formula, data).split(" ").map(parseTerm);
+    this.terms = Roll.replaceFormulaData(formula, data)
+      .split(/ (?![^[]*\])/)
+      .map(parseTerm);
     this._formula = this.formula;
   }
 

@@ -88,6 +88,17 @@ const timersDone = () => new Promise((resolve) => setTimeout(resolve, 5000));
 /** @type {Record<string, any>} */
 export const CONFIG = strict("CONFIG", { Dice: { rolls: rollClasses, terms: termClasses } });
 
+const libWrapper = {
+  /** @type {(module: string, target: string, wrapper: Function) => void} */
+  register(_module, target, wrapper) {
+    if (!game.modules.get("lib-wrapper")) throw new Error("libWrapper is not installed.");
+    const [, path, name] = /^(.+)\.(\w+)$/.exec(target) ?? [];
+    const owner = getProperty(globalThis, path);
+    const wrapped = owner[name].bind(owner);
+    owner[name] = (/** @type {unknown[]} */ ...args) => wrapper(wrapped, ...args);
+  },
+};
+
 export const globals = {
   game,
   CONFIG,
@@ -95,6 +106,7 @@ export const globals = {
   Hooks: strict("Hooks", Hooks),
   Roll,
   ChatMessage,
+  libWrapper,
   ui: strict("ui", { notifications: strict("ui.notifications", { info: notify, warn: notify }) }),
   foundry: strict("foundry", {
     utils: strict("foundry.utils", { escapeHTML, getProperty }),

@@ -11,7 +11,7 @@ export const RollDialog = {
     );
     const form = element(`<form class="application roll-configuration">
       <button type="button" data-action="close">Close</button>
-      <p><label>Roll Mode <select name="rollMode">${modes.map((mode) => `<option>${mode}</option>`).join("")}</select></label></p>
+      <p><label>Roll Mode <select name="rollMode">${modes.map((mode) => `<option ${mode === message.rollMode ? "selected" : ""}>${mode}</option>`).join("")}</select></label></p>
       <nav class="dialog-buttons">
         <button value="1">Advantage</button> <button value="0" autofocus>Normal</button> <button value="-1">Disadvantage</button>
       </nav>

@@ -72,6 +72,12 @@ export class D20Roll extends Roll {
   /** @type {(rolls: D20Roll[], config: any, message: any) => Promise<void>} */
   static async buildPost(rolls, config, message) {
     if (!rolls.length || config.evaluate === false || message.create === false) return;
+    const [die] = rolls[0].terms;
+    if (
+      rolls[0].options.reliableTalent &&
+      die.results.every((/** @type {any} */ each) => !each.active || each.result < 10)
+    )
+      die.options.flavor = "Reliable Talent";
     const suffix = [" (Disadvantage)", "", " (Advantage)"][rolls[0].options.advantageMode + 1];
     const data = mergeObject({ rolls }, { ...message.data, flavor: message.data.flavor + suffix });
     message.document = await ChatMessage.create(data, {

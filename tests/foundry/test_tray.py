@@ -1,0 +1,141 @@
+"""Play away from the cards: the tray's forms, the sheet, combat rounds and macros."""
+
+import re
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from tests.foundry.game import API
+
+HOSTILE = "<img src=x onerror=alert(1)> [[/r 1d20]]"
+
+
+def open_form(user, title, op):
+    user.tray.get_by_role("button", name=title).click()
+    return user.tray.locator(f".tokenflip-form[data-op={op}]")
+
+
+def submit(form):
+    form.locator("button[type=submit]").click()
+
+
+def test_a_planned_item_reaches_the_sheet_once_and_leaves_it_on_undo(game):
+    form = open_form(game.ana, "Good Planning", "plan")
+    item, giver, description = (form.locator("input[type=text]").nth(index) for index in range(3))
+    item.fill("Potion of Climbing")
+    giver.fill("Old Marta")
+    description.fill("A one-eyed tinker")
+    form.get_by_role("checkbox").check()
+    submit(form)
+    [potion] = game.eventually(lambda: game.world.under("Actor.robin.Item"))
+    assert (potion["name"], potion["type"], potion["system"]["rarity"]) == (
+        "Potion of Climbing",
+        "loot",
+        "common",
+    )
+    assert "Old Marta.</p><p>A one-eyed tinker" in potion["system"]["description"]["value"]
+
+    # Ana drinks it. Meanwhile Ben, who is away from Foundry, plans on his phone.
+    game.eventually(lambda: game.world.written("update", "User.ana"))
+    game.ana.run("await game.user.character.items.contents[0].delete()")
+    game.ben.page.close()
+    game.dm.do("plan", item="Rope", npc="A sailor", as_="ben")
+    game.eventually(lambda: game.world.written("update", "User.ben"))
+    assert [item["name"] for item in game.world.under("Actor.thorn.Item")] == ["Rope"]
+
+    game.ana.reload().online()
+    undo = game.gm.unfold("Ledger").get_by_role("listitem").filter(has_text="Rope").get_by_role("button")
+    undo.click()
+    undo.press("Enter")
+    game.eventually(lambda: not game.world.under("Actor.thorn.Item"))
+    expect(game.ana.page.locator("#chat")).to_contain_text("The DM undoes")
+    assert not game.world.under("Actor.robin.Item")
+
+
+def test_a_flashback_starts_from_the_targeted_token(game):
+    game.ana.run("game.user.targets.add({document: standin.fromUuid('Token.boss')})")
+    form = open_form(game.ana, "Flashback", "flashback")
+    form.get_by_role("radio", name="Indifferent").check()
+    submit(form)
+    npcs = game.eventually(lambda: game.view["npcs"])
+    toward = {"ana": {"reaction": "indifferent"}}
+    assert npcs == {
+        "Token.boss.Actor.goblin": {
+            "name": "Goblin Queen",
+            "tier": 2,
+            "reaction": "hostile",
+            "toward": toward,
+        }
+    }
+    assert game.view["pool"] == {"players": 1, "dm": 5}
+
+
+def test_a_claim_offers_the_sheets_own_words_and_the_gm_approves_it(game):
+    game.ana.update("Actor.robin", {"system.details.bond": "My sister's locket\r\n\r\n I owe the guild "})
+    form = open_form(game.ana, "Claim", "claim")
+    form.get_by_role("radio", name="Bond").check()
+    expect(form.locator(".tokenflip-chips button")).to_have_text(["My sister's locket", "I owe the guild"])
+    submit(form)
+    game.gm.tray.get_by_role("button", name="Approve").click()
+    game.eventually(lambda: game.view["players"]["ana"]["inspiration"] == 5)
+
+
+def test_a_combat_rounds_end_rolls_for_random_alterations_once(game, server_dice):
+    game.dm.do("alter_scene", cause="mundane", effect="random", story="Fog rolls in")
+    expect(game.ana.tray).to_contain_text("Fog rolls in")
+    server_dice(6, 1)
+    for round in (2, 1, 2):  # The GM steps back, then forward again.
+        game.gm.update("Combat.ambush", {"round": round})
+    game.gm.send("rename_player", player="ben", name="Benedict")
+    assert game.view["alterations"]
+
+    game.gm.update("Combat.ambush", {"round": 3})
+    expect(game.ana.page.locator("#chat")).to_contain_text("reverts")
+    assert len(game.entries("end_round")) == 2
+    assert not game.view["alterations"]
+
+
+def test_names_and_stories_stay_text(empty_game):
+    game = empty_game
+    game.world.documents["User.ana"]["name"] = game.world.documents["Actor.robin"]["name"] = HOSTILE
+    game.begin()
+    card = game.ana.roll("attack", 11)
+    game.reported(card)
+    game.ana.send("boost", roll=card.roll_id, story=HOSTILE)
+    game.ana.send("plan", item=HOSTILE, npc=HOSTILE, npc_description=HOSTILE, story=HOSTILE)
+    game.ana.send("claim", reason="flaw", story=HOSTILE)
+    game.ana.roll_declaring("inspire", "skill", 11, message={"rollMode": "blindroll"})
+    expect(game.ana.notifications).to_contain_text("<img src=x")
+
+    for user in game.users:
+        user.unfold("Ledger")
+        expect(user.tray).to_contain_text(HOSTILE)
+        expect(card.seen_by(user).element.locator("q")).to_have_text(HOSTILE)
+        expect(user.page.locator("#chat blockquote")).to_have_count(2)
+        expect(user.page.locator("img")).to_have_count(0)
+    [item] = game.eventually(lambda: game.world.under("Actor.robin.Item"))
+    lines = [line.get("content", "") for line in game.world.under("ChatMessage")]
+    for html in (item["system"]["description"]["value"], *lines):
+        assert "<img" not in html
+        assert "[[" not in html
+
+
+def test_the_manuals_macros_work(game, server_dice):
+    manual = (Path(__file__).parents[2] / "docs" / "foundry.md").read_text(encoding="utf-8")
+    boost_my_last_roll, greet_flashbacks = re.findall(r"```js\n(.*?)```", manual, re.DOTALL)
+    card = game.ana.roll("attack", 11)
+    game.reported(card)
+    server_dice(4)
+    game.ana.run(boost_my_last_roll)
+    expect(card.total).to_have_text("18")
+
+    game.ben.run(greet_flashbacks)
+    game.ana.send("flashback", npc="marta", name="Marta", reaction="hostile", to="indifferent", tier=1)
+    expect(game.ben.notifications).to_contain_text("memory")
+
+    assert game.ana.run(f"return (await {API}.quote(arg)).cost", {"op": "boost", "roll": card.roll_id}) == 1
+    assert game.ana.run(f"return (await {API}.offers(arg)).length", {"roll": card.roll_id})
+    assert game.ana.run(f"return {API}.view.pool") == {"players": 1, "dm": 5}
+    assert (
+        game.ana.run(f"return {API}.send({{op: 'end_session'}}).catch((error) => error.code)") == "forbidden"
+    )
