@@ -4,6 +4,8 @@ import json
 
 from playwright.sync_api import expect
 
+from tests.support.processes import eventually
+
 DESKTOP = {"viewport": {"width": 1360, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 
@@ -76,9 +78,8 @@ class Screen:
         """Roll, and return the new roll's panel."""
         before = len(self.frames("command"))
         submit(self.form("report_roll"), fields)
-        while len(commands := self.frames("command")) == before:
-            pass
-        return self.panel(commands[-1]["command"]["roll"])
+        (sent,) = eventually(lambda: self.frames("command")[before:])
+        return self.panel(sent["command"]["roll"])
 
     def panel(self, roll):
         return self.page.locator(f"[data-roll='{roll}']")

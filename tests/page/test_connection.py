@@ -163,3 +163,24 @@ def test_a_component_follows_the_table_only_while_it_is_in_the_document(dm, run)
         dm.link,
     )
     assert counts == ["2", "2", "3"]
+
+
+def test_an_https_page_is_told_why_it_cannot_reach_a_plain_table(server, visit):
+    page = visit(server.url).page
+    secure = server.url.replace("http:", "https:")
+
+    def without_tls(route):
+        route.fulfill(response=route.fetch(url=route.request.url.replace(secure, server.url)))
+
+    page.route(f"{secure}/**", without_tls)
+    page.goto(secure)
+    expect(page.get_by_label("Your link")).to_be_visible()
+    # Only the state of a connection is given, so nothing is dialled.
+    script = """async (url) => {
+        const { status } = await import("/module/scripts/components/status.js");
+        const down = { url, state: "offline", trouble: { cause: "unreachable" }, on() {} };
+        return document.body.appendChild(status(down)).textContent;
+    }"""
+    assert "This page is on HTTPS" in page.evaluate(script, "http://table.invalid/t/a")
+    for allowed in "http://localhost:8420/t/a", "https://table.invalid/t/a":
+        assert "cannot be reached" in page.evaluate(script, allowed)

@@ -75,9 +75,8 @@ def essence(answer):
     return {name: value for name, value in answer.items() if name not in ("type", "id")}
 
 
-@pytest.mark.parametrize("name", NAMES)
-def test_a_client_follows_the_transcript(client, name):
-    *steps, end = stored(name)
+def follow(client, transcript):
+    *steps, end = transcript
     with Replay(steps) as replay:
         client.open(replay.link)
         for step in (step for step in steps if "ask" in step):
@@ -87,6 +86,18 @@ def test_a_client_follows_the_transcript(client, name):
         eventually(lambda: client.where()["seq"] == end["seq"])
         assert client.where() == end
         assert replay.faults == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_client_follows_the_transcript(client, name):
+    follow(client, stored(name))
+
+
+@pytest.mark.parametrize("code", ["unavailable", "rate_limited"])
+def test_not_now_is_no_answer_to_a_resent_command(client, code):
+    *before, resend, duplicate, end = stored("a_lost_answer")
+    not_now = {"server": {"type": "refused", "id": resend["client"]["id"], "code": code, "message": "Later."}}
+    follow(client, [*before, resend, not_now, resend, duplicate, end])
 
 
 def outline(step):
