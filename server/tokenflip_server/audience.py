@@ -38,6 +38,7 @@ class Audience:
                 socket.write(untold.get(socket.seat, public))
 
     def evict(self, keys: Keys) -> None:
+        self.flush()
         for socket in self.sockets:
             if keys.get(socket.fingerprint) != socket.seat:
                 socket.close(Close.NO_SEAT, NO_SEAT)

@@ -104,7 +104,7 @@ async def news(store: Store, table: str, campaign: Campaign) -> AsyncIterator[tu
         if not page or not page[0].startswith(campaign.head):
             raise Diverged
         for raw in page[1:]:
-            yield _from_stored(raw), raw
+            yield stored_line(raw), raw
         if len(page) <= PAGE:
             return
 
@@ -113,7 +113,7 @@ async def outcomes(store: Store, table: str, span: range) -> list[Outcome]:
     found: list[Outcome] = []
     for first in span[::PAGE]:
         page = await store.read(table, first, min(first + PAGE, span.stop) - 1)
-        found += [_from_stored(raw).outcome for raw in page]
+        found += [stored_line(raw).outcome for raw in page]
     return found
 
 
@@ -126,7 +126,7 @@ def _from_snapshot(snapshot: bytes) -> Campaign:
         raise StoreError("This table's snapshot is damaged. Restore it from a backup.", error) from error
 
 
-def _from_stored(raw: bytes) -> Line:
+def stored_line(raw: bytes) -> Line:
     try:
         return decode_line(raw)
     except DecodeError as error:

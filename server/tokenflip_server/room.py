@@ -7,17 +7,16 @@ the head it was worked out from is still the head.
 import asyncio
 import time
 from collections import deque
-from collections.abc import Sequence
 
 from tokenflip_rules import DM, Outcome, Refusal, Seat, Undo
 
 from . import campaign as ledger
 from .audience import Audience
-from .campaign import Campaign, Diverged
+from .campaign import Campaign, Diverged, Line
 from .draft import Draft, Job
-from .frames import AskQuote, KeyRequest, Play, Question
+from .frames import KeyRequest, Play, Question
 from .sockets import Close, Socket
-from .stores import Store, StoreError, Uncertain
+from .stores import Append, Store, StoreError, Uncertain
 from .throttle import Throttle
 
 JOBS_A_DRAFT = 16  # So that a busy table cannot keep the others waiting.
@@ -33,11 +32,11 @@ class Room:
         self.checks: list[asyncio.Future[None]] = []  # Each waits to hear that the head is current.
         self.throttles: dict[Seat, tuple[Throttle, Throttle]] = {}
         self.behind = True  # The store holds lines that the campaign lacks.
-        self.hinted = False  # It may.
+        self.unchecked = False  # It may, so check the head.
+        self.news: list[Append] = []
         self.reading: asyncio.Task[None] | None = None
         self.used_at = time.monotonic()
-        self._just_read = False
-        self._recalled: Sequence[Outcome] | None = None  # For the undo at the front of the queue.
+        self._recalled: list[Outcome] | None = None  # For the undo at the front of the queue.
 
     @property
     def exists(self) -> bool:
@@ -45,55 +44,77 @@ class Room:
 
     @property
     def has_work(self) -> bool:
-        return bool(self.waiting or self.checks or self.hinted)
+        return bool(self.waiting or self.checks or self.unchecked)
 
     def must_read(self) -> bool:
-        # Draft at least once between reads, or a busier process's hints could starve this one.
-        if self.behind or (self.hinted and not self._just_read):
-            return True
-        return self._recalled is None and self._next_undo() is not None
+        return self.behind or (self._recalled is None and self._next_undo() is not None)
+
+    def take_news(self) -> None:
+        """Enter what other processes stored, where it follows the head. That saves reading it."""
+        news, self.news = self.news, []
+        try:
+            for append in news:
+                if append.head == self.campaign.head:
+                    for raw in append.lines:
+                        self._follow(ledger.stored_line(raw), raw)
+                    self.behind = False  # If there is still more, the next append finds out.
+                elif ledger.stored_line(append.lines[-1]).outcome.entry.seq > self.campaign.table.seq:
+                    self.behind = True
+        except StoreError:
+            self.behind = True
 
     async def read(self) -> None:
         """Catch up with the store, and fetch the entries that a waiting undo needs."""
-        self.hinted = False
         try:
             await self._catch_up()
-            # A sender who left may have resent to another process, and been refused there.
-            self.waiting = deque(entry for entry in self.waiting if not entry[0].gone)
             if undo := self._next_undo():
-                self._recalled = await ledger.outcomes(
-                    self.store, self.id, undo.needs(self.campaign.table.seq)
-                )
+                span = undo.needs(self.campaign.table.seq)
+                self._recalled = await ledger.outcomes(self.store, self.id, span)
         except StoreError as error:
-            if self.behind or self._next_undo():
-                # With lines unread, there is no telling whether a waiting command is among them.
-                self._turn_away({socket for socket, _ in self.waiting}, error)
+            # With lines unread, there is no telling whether a waiting command is among them.
+            self._turn_away({socket for socket, _ in self.waiting}, error)
             self._answer_checks(len(self.checks), error)
             raise
+        finally:
+            self.unchecked = False
         self.behind = False
         if not self.exists:
             self._answer_checks(len(self.checks))
-        self._just_read = bool(self.waiting or self.checks)
 
     async def _catch_up(self) -> None:
+        self._recalled = None
         if self.exists:
             try:
                 async for line, raw in ledger.news(self.store, self.id, self.campaign):
-                    self.audience.announce(self.campaign.table, line)
-                    self.campaign.enter(line, raw)
+                    self._follow(line, raw)
                     self.audience.flush()
-                    if line.keys:
-                        self.audience.evict(self.campaign.keys)
                 return
             except Diverged:
                 pass
         self.campaign = await ledger.load(self.store, self.id) or Campaign()
         self.audience.evict(self.campaign.keys)
         self.audience.resynchronise(self.campaign.table)
+        self._drop_departed()
+
+    def _follow(self, line: Line, raw: bytes) -> None:
+        """Enter a line that another process wrote."""
+        self.audience.announce(self.campaign.table, line)
+        self.campaign.enter(line, raw)
+        if line.keys:
+            self.audience.evict(self.campaign.keys)
+        if self._recalled is not None:
+            self._recalled.append(line.outcome)
+        if self.waiting:
+            self._drop_departed()
+
+    def _drop_departed(self) -> None:
+        # A sender who left may have resent to that other process, and been told that nothing was stored.
+        if any(socket.gone for socket, _ in self.waiting):
+            self.waiting, self._recalled = deque(entry for entry in self.waiting if not entry[0].gone), None
 
     def draft(self, now: float) -> Draft:
         draft = Draft(self.campaign, now, self._recalled or (), len(self.checks))
-        self._just_read, self._recalled = False, None
+        self.unchecked, self._recalled = False, None
         while self.waiting and len(draft.jobs) < JOBS_A_DRAFT:
             # An undo goes first in its draft, with its entries read up to the very head.
             if draft.jobs and self._next_undo():
@@ -151,8 +172,8 @@ class Room:
         if not self.waiting:
             return None
         socket, request = self.waiting[0]
-        if socket.seat == DM and isinstance(request, (Play, AskQuote)) and type(request.command) is Undo:
-            return request.command
+        if socket.seat == DM and type(command := getattr(request, "command", None)) is Undo:
+            return command
         return None
 
 

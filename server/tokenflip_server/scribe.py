@@ -11,13 +11,14 @@ from collections.abc import Sequence
 from itertools import islice
 
 from . import metrics
+from .draft import Draft
 from .room import Room
-from .stores import Store, StoreError
+from .stores import Append, Store, StoreError
 
 log = logging.getLogger("tokenflip")
 
 TABLES_A_BATCH = 256
-POLL_SECONDS = 2  # Hints can be lost, and SQLite gives none.
+POLL_SECONDS = 2  # News from other processes can be lost, and SQLite gives none.
 IDLE_SECONDS = 60
 COMPLAIN_SECONDS = 10
 
@@ -34,11 +35,12 @@ class Scribe:
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
             group.create_task(self._poll())
-            group.create_task(self.store.listen(self._hint))
+            group.create_task(self.store.listen(self))
             while True:
                 await self._stirred.wait()
                 while self._ready:
-                    await self._write_batch(group)
+                    if drafts := self._draft(group):
+                        await self._store(drafts)
                 self._stirred.clear()
 
     async def visit(self, table: str) -> Room:
@@ -56,20 +58,37 @@ class Scribe:
         self._ready[room] = None
         self._stirred.set()
 
-    async def _write_batch(self, group: asyncio.TaskGroup) -> None:
+    def overhear(self, append: Append) -> None:
+        if room := self.rooms.get(append.table):
+            room.news.append(append)
+            self.wake(room)
+
+    def recheck(self) -> None:
+        for room in self.rooms.values():
+            if room.audience.sockets:
+                room.unchecked = True
+                self.wake(room)
+
+    def _draft(self, group: asyncio.TaskGroup) -> list[tuple[Room, Draft]]:
         now = round(time.time(), 3)
-        drafts = []
-        for room in list(islice(self._ready, TABLES_A_BATCH)):
+        rooms = list(islice(self._ready, TABLES_A_BATCH))
+        drafts, told = [], []
+        for room in rooms:
             del self._ready[room]
             if room.reading or self.rooms.get(room.id) is not room:
                 continue
+            if room.news:
+                room.take_news()
+                told.append(room)
             if room.must_read():
                 room.reading = group.create_task(self._read(room))
-            else:
+            elif room.has_work:
                 drafts.append((room, room.draft(now)))
-        if not drafts:
-            return
+        for room in told:
+            room.audience.flush()
+        return drafts
 
+    async def _store(self, drafts: list[tuple[Room, Draft]]) -> None:
         batch = [draft.append(room.id) for room, draft in drafts]
         results: Sequence[bool | StoreError]
         began = time.monotonic()
@@ -81,12 +100,12 @@ class Scribe:
 
         stored = 0
         for (room, draft), result in zip(drafts, results, strict=True):
-            if isinstance(result, StoreError):
-                self._complain(room, result)
-                room.fail(draft, result)
-            elif result:
+            if result is True:
                 room.commit(draft)
                 stored += len(draft.written)
+            elif isinstance(result, StoreError):
+                self._complain(room, result)
+                room.fail(draft, result)
             else:
                 metrics.CONFLICTS.inc()
                 room.retry(draft)
@@ -106,16 +125,9 @@ class Scribe:
         except StoreError as error:
             self._complain(room, error)
         room.reading = None
-        if room.has_work:
-            self.wake(room)
-        if room.exists:
-            self.store.watch(room.id)
-        else:
-            self._drop(room)
-
-    def _hint(self, table: str) -> None:
-        if room := self.rooms.get(table):
-            room.hinted = True
+        if not room.exists:
+            del self.rooms[room.id]
+        elif room.has_work or room.news:
             self.wake(room)
 
     async def _poll(self) -> None:
@@ -125,13 +137,9 @@ class Scribe:
             for room in list(self.rooms.values()):
                 if room.audience.sockets or room.has_work or room.reading:
                     room.used_at = now
-                    self.wake(room)  # Even an empty draft checks the head.
                 elif now - room.used_at > IDLE_SECONDS:
-                    self._drop(room)
-
-    def _drop(self, room: Room) -> None:
-        del self.rooms[room.id]
-        self.store.unwatch(room.id)
+                    del self.rooms[room.id]
+            self.recheck()
 
     def _complain(self, room: Room, error: StoreError) -> None:
         metrics.STORE_ERRORS.inc()

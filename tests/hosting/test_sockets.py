@@ -146,7 +146,7 @@ def test_a_stop_closes_each_socket_with_a_reason_and_keeps_what_was_told(store, 
     assert (answers[0], again.seq) == ("duplicate", 102)
 
 
-def test_an_idle_table_leaves_memory_and_comes_back(own_redis, redis_client, start_tuned, wire):
+def test_an_idle_table_leaves_memory_and_comes_back(own_redis, start_tuned, wire):
     server = start_tuned({"scribe.POLL_SECONDS": 0.05, "scribe.IDLE_SECONDS": 0.1}, store=own_redis.flags)
     idle, attended = wire(new_table(server)), wire(new_table(server))
     idle.do("start_session")
@@ -154,6 +154,5 @@ def test_an_idle_table_leaves_memory_and_comes_back(own_redis, redis_client, sta
     idle.close()
     assert http(f"{server.url}/t/nowhere/export", key="any").status == 403
     eventually(lambda: metric(server, "tables") == 1)
-    eventually(lambda: len(redis_client.pubsub_channels("tokenflip:0:?*")) == 1)
     attended.do("start_session")
     assert wire(idle.link).view == idle.view

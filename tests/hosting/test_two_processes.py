@@ -13,10 +13,6 @@ def mute(own_redis, redis_client, start_server):
     return start_server(store=["--redis", own_redis.url.replace("//", "//mute:secret@")])
 
 
-def listeners(redis_client):
-    return [channel for channel in redis_client.pubsub_channels() if not channel.endswith(b":")]
-
-
 def test_no_refusal_quote_offer_or_welcome_comes_from_a_stale_cache(mute, own_redis, start_tuned, wire):
     writer = wire(new_table(mute))
     writer.seat("Ana")
@@ -39,7 +35,7 @@ def test_no_refusal_quote_offer_or_welcome_comes_from_a_stale_cache(mute, own_re
 def test_a_lost_last_hint_is_mended_by_polling(mute, own_redis, redis_client, start_server, wire):
     writer = wire(new_table(mute))
     reader = wire(start_server(store=own_redis.flags).relink(writer.link))
-    eventually(lambda: redis_client.pubsub_numsub(*listeners(redis_client) or ["-"])[0][1] == 2)
+    eventually(lambda: len(redis_client.pubsub_channels()) == 2)
     reader.refresh()
     assert reader.reach(writer.do("start_session")["seq"]) == writer.view
 
@@ -47,7 +43,7 @@ def test_a_lost_last_hint_is_mended_by_polling(mute, own_redis, redis_client, st
 def test_a_resubscription_catches_up(mute, own_redis, redis_client, start_tuned, wire):
     writer = wire(new_table(mute))
     reader = wire(start_tuned(NO_POLLING, store=own_redis.flags).relink(writer.link))
-    eventually(lambda: redis_client.pubsub_numsub(*listeners(redis_client) or ["-"])[0][1] == 2)
+    eventually(lambda: len(redis_client.pubsub_channels()) == 2)
     reader.refresh()
     seq = writer.do("start_session")["seq"]
     redis_client.client_kill_filter(_type="pubsub")
@@ -69,9 +65,9 @@ def test_hints_alone_carry_updates_and_keep_to_their_database(own_redis, redis_c
     writer = wire(new_table(writing))
     run("table", "import", "-", *second, input=export(writer.link, first))
     reader, twin = wire(reading.relink(writer.link)), wire(elsewhere.relink(writer.link))
-    eventually(lambda: len(listeners(redis_client)) == 2)
+    eventually(lambda: len(redis_client.pubsub_channels()) == 3)
 
     for op in ("start_session", "end_session") * 5:
         assert reader.reach(writer.do(op)["seq"]) == writer.view
     assert twin.refresh()["session"] == {"number": 0, "open": False}
-    assert all(key.startswith(b"tokenflip:") for key in listeners(redis_client))
+    assert all(key.startswith(b"tokenflip:") for key in redis_client.pubsub_channels())

@@ -5,7 +5,7 @@ Comparing a ledger's last line before appending is the only lock there is.
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 from msgspec import Struct
 
@@ -30,6 +30,14 @@ class Append(Struct, gc=False):
     head: bytes
     lines: list[bytes]
     snapshot: bytes | None = None
+
+
+class Listener(Protocol):
+    def overhear(self, append: Append) -> None:
+        """Another process has stored this."""
+
+    def recheck(self) -> None:
+        """Any table may have changed."""
 
 
 class Store(ABC):
@@ -67,11 +75,5 @@ class Store(ABC):
         """Ways in which the store, as it is set up, could lose an acknowledged write."""
         return []
 
-    async def listen(self, hint: Callable[[str], None]) -> None:  # noqa: B027
-        """Call `hint` with each watched table that another process may have changed. Hints can be lost."""
-
-    def watch(self, table: str) -> None:  # noqa: B027
-        """Start hints for a table."""
-
-    def unwatch(self, table: str) -> None:  # noqa: B027
-        """Stop them."""
+    async def listen(self, listener: Listener) -> None:  # noqa: B027
+        """Pass on what other processes do, if the store can. Any of it may be lost, late or known already."""

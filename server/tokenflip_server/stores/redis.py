@@ -12,8 +12,8 @@ from redis.asyncio import Redis
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import AuthenticationError, NoScriptError, RedisError, ResponseError
 
-from . import Append, Store, StoreError, Uncertain
-from .redis_hints import Hints
+from . import Append, Listener, Store, StoreError, Uncertain
+from .redis_inbox import Batch, Inbox
 from .redis_pool import TIMEOUT, pool_for
 
 READERS = 8
@@ -38,7 +38,9 @@ return 1
 """
 DELETE = """
 redis.call('UNLINK', KEYS[1], KEYS[2])
-redis.call('PUBLISH', ARGV[2], '')
+for _, channel in ipairs(redis.pcall('PUBSUB', 'CHANNELS', ARGV[2])) do
+  redis.pcall('PUBLISH', channel, '')
+end
 return redis.call('SREM', KEYS[3], ARGV[1])
 """
 
@@ -49,27 +51,22 @@ class RedisStore(Store):
     def __init__(self, url: str) -> None:
         self._pool = pool_for(url)
         self._redis = Redis.from_pool(self._pool)
-        self._hints = Hints(self._redis)
+        self._inbox = Inbox(self._redis)
         self._readers = asyncio.Semaphore(READERS)
         # Appends keep a connection to themselves: loads never delay them, and a failure to connect
         # (nothing was sent) can be told from a failure to answer.
         self._writer: AbstractConnection = self._pool.make_connection()  # type: ignore[no-untyped-call]
 
     async def append(self, batch: Sequence[Append]) -> Sequence[bool | StoreError]:
-        hints = self._hints
-        keys = [_ledger(a.table) for a in batch] + [_snapshot(a.table) for a in batch if a.snapshot]
-        # Redis's MessagePack reader has no binary type, so lines travel as text.
-        payload = [
-            (
-                a.head.decode(),
-                list(map(bytes.decode, a.lines)),
-                a.snapshot.decode() if a.snapshot else False,
-                hints.prefix + a.table,
-                a.table in hints.subscribed,
-            )
-            for a in batch
+        due = [a for a in batch if a.snapshot]
+        keys = [_ledger(a.table) for a in batch] + [_snapshot(a.table) for a in due]
+        payload: Batch = [
+            (a.table, a.head.decode(), [*map(bytes.decode, a.lines)], bool(a.snapshot)) for a in batch
         ]
-        results = await self._write(len(keys), *keys, msgpack.encode(payload), hints.signature)
+        channels = (self._inbox.every_channel, self._inbox.channel)
+        results = await self._write(
+            len(keys), *keys, msgpack.encode(payload), *channels, *(a.snapshot for a in due)
+        )
         if bytes in map(type, results):
             await self._writer.disconnect(nowait=True)  # After a failover, this may be a replica.
         return [_failure(ResponseError(r.decode())) if type(r) is bytes else r == 1 for r in results]
@@ -123,7 +120,7 @@ class RedisStore(Store):
 
     async def delete(self, table: str) -> bool:
         keys = (_ledger(table), _snapshot(table), TABLES)
-        return bool(await self._call("EVAL", DELETE, len(keys), *keys, table, self._hints.prefix + table))
+        return bool(await self._call("EVAL", DELETE, len(keys), *keys, table, self._inbox.every_channel))
 
     async def tables(self) -> list[str]:
         return sorted(table.decode() for table in await self._call("SMEMBERS", TABLES))
@@ -143,14 +140,8 @@ class RedisStore(Store):
             if found.get(name) != value
         ]
 
-    async def listen(self, hint: Callable[[str], None]) -> None:
-        await self._hints.listen(hint)
-
-    def watch(self, table: str) -> None:
-        self._hints.watch(table)
-
-    def unwatch(self, table: str) -> None:
-        self._hints.unwatch(table)
+    async def listen(self, listener: Listener) -> None:
+        await self._inbox.listen(listener)
 
     async def close(self) -> None:
         await self._writer.disconnect(nowait=True)
