@@ -27,9 +27,10 @@ class Relay:
                 except OSError:
                     near.close()
                     continue
+                for end in (near, far):
+                    end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 self._ends += [near, far]
                 for source, sink, gate in ((near, far, self.upstream), (far, near, self.downstream)):
-                    source.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                     threading.Thread(target=self._pump, args=(source, sink, gate), daemon=True).start()
 
     def _pump(self, source, sink, gate):
