@@ -1,25 +1,21 @@
-"""A websocket's life: let in, seated by its key, listened to, and shown out."""
+"""A websocket's life: let in, seated by its key, welcomed, and shown out."""
 
 import asyncio
-import time
 
-from aiohttp import WSMsgType, web
+from aiohttp import web
 
-from tokenflip_rules import Entry, Refusal, Seat, seen_entry
+from tokenflip_rules import Refusal
 
 from . import keys, limits
 from .audience import NO_SEAT, welcome
-from .campaign import outcomes
-from .frames import PROTOCOL, AskHistory, Hello, Opening, Pair, Ping, Play, id_of, read_json, read_request
-from .room import Room, unavailable
+from .frames import PROTOCOL, Hello, Opening, Pair, read_json
+from .listening import DATA, listen
+from .room import Room
 from .scribe import Scribe
 from .sockets import Close, Socket
 from .stores import StoreError
-from .throttle import Throttle
 
 HEARTBEAT_SECONDS = 30
-CROWDED = 1000  # Requests waiting at one table.
-COOL_OFF = 0.002  # Not reading for a moment pushes back on a flood, and lets other tables play.
 
 
 class Door:
@@ -45,7 +41,7 @@ class Door:
         try:
             if (hello := await self._greet(ws, socket)) and (room := await self._seat(socket, table, hello)):
                 await self._welcome(room, socket, hello.since)
-                await self._listen(ws, socket, room)
+                await listen(ws, socket, room, self.scribe, self.rate)
         except StoreError as error:
             socket.close(Close.TRY_AGAIN, error.message)
         finally:
@@ -73,7 +69,7 @@ class Door:
         try:
             async with asyncio.timeout(limits.HELLO_SECONDS):
                 message = await ws.receive()
-            if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY):
+            if message.type not in DATA:
                 return None
             opening: Opening = read_json(message.data, Opening)
         except TimeoutError:
@@ -115,47 +111,7 @@ class Door:
         frame = welcome(table, socket.seat)
         socket.hold()
         if since is not None:
-            frame["missed"] = await _entries(
-                room, socket.seat, range(since + 1, table.seq + 1)[-limits.MISSED :]
+            frame["missed"] = await room.entries(
+                socket.seat, range(since + 1, table.seq + 1)[-limits.MISSED :]
             )
         socket.release(frame)
-
-    async def _listen(self, ws: "web.WebSocketResponse[bool]", socket: Socket, room: Room) -> None:
-        commands, questions = room.throttles.setdefault(
-            socket.seat, (Throttle(self.rate), Throttle(self.rate))
-        )
-        while not socket.closing:
-            message = await ws.receive()
-            if message.type is not WSMsgType.TEXT and message.type is not WSMsgType.BINARY:
-                return
-            try:
-                request = read_request(message.data)
-                if type(request) is Play:
-                    # A refusal means "not stored", so a resent command that was stored is never throttled.
-                    allowed = commands.allows() or room.campaign.stored_as(socket.seat, request.id)
-                else:
-                    allowed = questions.allows()
-                if not allowed:
-                    raise Refusal(
-                        "rate_limited", f"The limit is {self.rate:g} a second for each seat. Slow down."
-                    )
-
-                if isinstance(request, Ping):
-                    socket.send({"type": "pong", "id": request.id, "now": time.time()})
-                elif isinstance(request, AskHistory):
-                    entries = await _entries(room, socket.seat, request.span(room.campaign.table.seq))
-                    socket.send({"type": "entries", "id": request.id, "entries": entries})
-                elif not socket.closing:
-                    room.waiting.append((socket, request))
-                    self.scribe.wake(room)
-                    if len(room.waiting) > CROWDED:
-                        await asyncio.sleep(COOL_OFF)
-            except (Refusal, StoreError) as error:
-                socket.refuse(
-                    id_of(message.data), error if isinstance(error, Refusal) else unavailable(error)
-                )
-                await asyncio.sleep(COOL_OFF)
-
-
-async def _entries(room: Room, seat: Seat, span: range) -> list[Entry]:
-    return [seen_entry(outcome, seat) for outcome in await outcomes(room.store, room.id, span)]

@@ -1,10 +1,10 @@
 """The protocol's frames. `docs/protocol.md` describes them."""
 
-from typing import Annotated, Any, dataclass_transform
+from typing import Annotated, Any, dataclass_transform, final
 
 from msgspec import DecodeError, Meta, Struct, field, json
 
-from tokenflip_rules import AnyCommand, Entry, Refusal, Upcoming, read
+from tokenflip_rules import AnyCommand, Entry, Refusal, Undo, Upcoming, read
 from tokenflip_rules.words import Id
 
 from . import limits
@@ -32,6 +32,7 @@ class Pair(Frame, tag="pair"):
     key: Annotated[Key, Meta(min_length=22)]
 
 
+@final
 class Play(Frame, tag="command"):
     id: RequestId
     seen: Seq
@@ -50,6 +51,7 @@ class AskOffers(Frame, tag="offers"):
     as_player: Id | None = field(default=None, name="as")
 
 
+@final
 class AskHistory(Frame, tag="history"):
     id: RequestId
     before: Seq | None = None
@@ -61,6 +63,7 @@ class AskHistory(Frame, tag="history"):
         return whole[-self.limit :] if self.after is None else whole[: self.limit]
 
 
+@final
 class Ping(Frame, tag="ping"):
     id: RequestId
 
@@ -108,6 +111,12 @@ def read_request(data: bytes) -> Request:
         # Slower, but it forgives what people type and explains the rest.
         request = read_json(data, Request)
     return request
+
+
+def undo_in(request: Request) -> Undo | None:
+    """An undo, or its quote, is the one request for which the rules need the ledger."""
+    command = getattr(request, "command", None)
+    return command if type(command) is Undo else None
 
 
 def read_json(data: bytes, kind: Any) -> Any:

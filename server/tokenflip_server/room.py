@@ -8,13 +8,13 @@ import asyncio
 import time
 from collections import deque
 
-from tokenflip_rules import DM, Outcome, Refusal, Seat, Undo
+from tokenflip_rules import DM, Entry, Outcome, Refusal, Seat, Undo, seen_entry
 
 from . import campaign as ledger
 from .audience import Audience
 from .campaign import Campaign, Diverged, Line
 from .draft import Draft, Job
-from .frames import KeyRequest, Play, Question
+from .frames import KeyRequest, Play, Question, undo_in
 from .sockets import Close, Socket
 from .stores import Append, Store, StoreError, Uncertain
 from .throttle import Throttle
@@ -45,6 +45,9 @@ class Room:
     @property
     def has_work(self) -> bool:
         return bool(self.waiting or self.checks or self.unchecked)
+
+    async def entries(self, seat: Seat, span: range) -> list[Entry]:
+        return [seen_entry(outcome, seat) for outcome in await ledger.outcomes(self.store, self.id, span)]
 
     def must_read(self) -> bool:
         return self.behind or (self._recalled is None and self._next_undo() is not None)
@@ -172,9 +175,7 @@ class Room:
         if not self.waiting:
             return None
         socket, request = self.waiting[0]
-        if socket.seat == DM and type(command := getattr(request, "command", None)) is Undo:
-            return command
-        return None
+        return undo_in(request) if socket.seat == DM else None
 
 
 def unavailable(error: StoreError) -> Refusal:

@@ -12,11 +12,11 @@ class Throttle:
         self._rate = rate
         self._rested_at = 0.0  # When the bucket will be full again.
 
-    def allows(self) -> bool:
+    def allows(self, weight: int) -> bool:
         if not self._rate:
             return True
         now = monotonic()
         if self._rested_at - now >= limits.BURST_SECONDS:
             return False
-        self._rested_at = max(self._rested_at, now) + 1 / self._rate
+        self._rested_at = max(self._rested_at, now) + weight / self._rate
         return True
