@@ -115,3 +115,10 @@ def test_the_rate_is_the_seats_over_all_its_sockets_and_spares_a_resend(start_se
     assert dm.ask(**frame)["type"] == "duplicate"
     wire(dm.invite("ana")).do("claim", reason="bond")
     other_table.do("start_session")
+
+
+def test_a_long_read_of_the_ledger_counts_as_several_requests(dm, unthrottled, start_server, wire):
+    do_all(dm, [GUARD] * limits.HISTORY_PAGE)
+    reader = wire(start_server("--rate-limit", 1, store=unthrottled.store).relink(dm.link))
+    reader.send(type="history", id="long", limit=limits.HISTORY_PAGE)
+    assert reader.ask("ping")["code"] == "rate_limited"

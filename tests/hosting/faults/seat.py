@@ -92,16 +92,17 @@ class Seat:
             self.refused.add(id)  # A second copy was put to the rules.
         if id not in self.pending:
             return
+        sent = self.pending.pop(id)
         if frame["type"] != "refused":
             self.acknowledged[id] = frame["seq"]
             self.tally["acknowledged"] += 1
             self.tally["acknowledged as duplicates"] += frame["type"] == "duplicate"
             if self.chance.random() < 0.05:  # As one does whose answer crossed its resend.
-                await self._resend(self.pending[id])
+                await self._resend(sent)
         elif frame["code"] == "unavailable" and id in self.resent:
+            self.pending[id] = sent
             await asyncio.sleep(PAUSE)
-            await self._resend(self.pending[id])
-            return
+            await self._resend(sent)
         elif frame["code"] == "stale":
             self.tally["stale"] += 1
         else:
@@ -110,7 +111,6 @@ class Seat:
                 self.refused.add(id)
             if frame["code"] == "unavailable":
                 await asyncio.sleep(PAUSE)
-        del self.pending[id]
 
     def _welcome(self, frame):
         self.view, self.seq = frame["view"], frame["seq"]
