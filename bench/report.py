@@ -56,7 +56,7 @@ def _version(program: str) -> str:
 
 def _draw(figures: Mapping[str, Figure]) -> None:
     chart = Chart(figsize=(10, 3.8), dpi=130, layout="constrained")
-    left, right = chart.subplots(1, 2, width_ratios=(3, 2))
+    left, right = chart.subplots(1, 2, width_ratios=(3, 2), gridspec_kw={"wspace": 0.1})
     rates = {load: f"{prefix}{{}}_per_cpu_second" for load, prefix in LOADS.items()}
     _bars(left, "Commands a CPU-second (more is better)", rates, figures)
     waits = {"Median": "{}_p50_ms", "99th percentile": "{}_p99_ms"}

@@ -20,7 +20,7 @@ def idle(options: Options) -> Iterator[Figure]:
 
 
 async def _bytes_a_socket(options: Options) -> float:
-    with processes.redis(options) as store:
+    with processes.redis(options, fsync="no") as store:
         # One process lays the tables, so that the other has no freed memory to put its sockets in.
         async with hosts.tokenflip(options, store, copies=2) as host:
             server = host.servers[1]

@@ -1,14 +1,14 @@
 """What the Foundry module adds to a roll on which nothing is declared, in the tests' stand-in for Foundry."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import dataclass
 from statistics import median
 
 import uvloop
 from aiohttp import ClientSession
 
-from tests.foundry.game import Game
+from tests.foundry.game import Game, User
 from tests.foundry.world import World
 
 from .. import processes
@@ -24,12 +24,11 @@ TIME_ROLLS = """
 const api = game.modules.get("tokenflip")?.api;
 const rest = () => new Promise((resolve) => setTimeout(resolve, 40));
 window.noting ??= Hooks.on("preCreateChatMessage", () => void (window.sentAt = performance.now())) ?? true;
-const waits = { sent: [], drawn: [] };
-while (waits.sent.length < arg) {
+const waits = [];
+while (waits.length < arg) {
   const began = performance.now();
   const { card } = await game.user.character.roll("attack", { target: 15 });
-  waits.drawn.push(performance.now() - began);
-  waits.sent.push(sentAt - began);
+  waits.push(sentAt - began);
   await rest();
   await api?.send({ op: "resolve_roll", roll: api.rollId(card) });
   await rest();
@@ -38,9 +37,16 @@ return waits;
 """
 
 
+@dataclass(frozen=True)
+class Cost:
+    """Of one roll, in milliseconds."""
+
+    until_sent: float
+    script: float
+
+
 def module(options: Options) -> Iterator[Figure]:
     """An ordinary roll in the Foundry stand-in"""
-    waits = defaultdict(list)
     with (
         processes.sqlite(options) as store,
         processes.tokenflip(options, store) as server,
@@ -55,21 +61,26 @@ def module(options: Options) -> Iterator[Figure]:
         ):
             game.join_as_gm()
             control.join("gm")
-            rollers = {"with": game.join("ana").online(), "without": control.join("ana")}
+            rollers = [game.join("ana").online(), control.join("ana")]
             game.dm.do("start_session")
-            for roller in rollers.values():
-                roller.run(TIME_ROLLS, ROLLS)  # To warm up.
-            for name in in_turn(list(rollers), options.rounds):
-                for stage, samples in rollers[name].run(TIME_ROLLS, ROLLS).items():
-                    waits[name, stage].append(median(samples))
+            costs: dict[User, list[Cost]] = {roller: [] for roller in rollers}
+            for roller in in_turn(rollers, 1 + options.rounds):
+                costs[roller].append(_roll(roller))
 
-    def added(stage: str) -> list[float]:
-        return [ours - bare for ours, bare in zip(waits["with", stage], waits["without", stage], strict=True)]
+    pairs = list(zip(*costs.values(), strict=True))[1:]  # The first round warms up.
+    delays = [ours.until_sent - bare.until_sent for ours, bare in pairs]
+    yield Figure("module_added_ms", "The module's delay to the card", delays, "ms", ("<", 1))
+    script = [ours.script - bare.script for ours, bare in pairs]
+    yield Figure("module_script_ms", "All its script for the roll: report, offers, resolution", script, "ms")
 
-    yield Figure(
-        "module_added_ms", "Added by the module before the card is sent", added("sent"), "ms", ("<", 1)
-    )
-    yield Figure("module_drawn_ms", "Added by the module until the card is drawn", added("drawn"), "ms")
+
+def _roll(roller: User) -> Cost:
+    tools = roller.context.new_cdp_session(roller.page)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    waits = roller.run(TIME_ROLLS, ROLLS)
+    metrics = {metric["name"]: metric["value"] for metric in tools.send("Performance.getMetrics")["metrics"]}
+    tools.detach()
+    return Cost(median(waits), 1000 * metrics["ScriptDuration"] / ROLLS)
 
 
 async def _new_table(server: processes.Service) -> Keys:

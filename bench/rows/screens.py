@@ -1,11 +1,12 @@
-"""From one seat's spend to another seat's screen."""
+"""From one seat's action to another seat's screen."""
 
-import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from secrets import token_hex
 
 from playwright.sync_api import Browser, Page
 
+from tests.widget.lab import Lab
 from tokenflip_widget import Client
 
 from .. import processes
@@ -15,22 +16,22 @@ from ..fight import REFUND, new_roll
 from ..figures import Figure, require
 from ..options import Options
 
-REPEATS = 15
-REST = 0.15  # Seconds. People spend on a table at rest, not on one that is still drawing.
+REPEATS = 9
+REST = 0.3  # Seconds. People act on a table at rest, not on one that is still drawing.
 
 NOTE_CLICKS = """addEventListener("click", ({ timeStamp }) => {
-  window.clickedAt = performance.timeOrigin + timeStamp;
+  window.clickedAt = Date.now() - (performance.now() - timeStamp);
 }, { capture: true });"""
 # A task queued from an animation frame runs once that frame is painted.
-AWAIT_REPAINT = """(tokens) => {
-  const count = document.querySelector(".tokenflip-side[data-side=players] b");
+WATCH = """([selector, text]) => {
   window.paintedAt = new Promise((resolve) => {
+    const shows = (element) => (element.ariaLabel ?? element.textContent).includes(text);
     const observer = new MutationObserver(() => {
-      if (count.textContent !== `${tokens}`) return;
+      if (![...document.querySelectorAll(selector)].some(shows)) return;
       observer.disconnect();
-      requestAnimationFrame(() => setTimeout(() => resolve(performance.timeOrigin + performance.now())));
+      requestAnimationFrame(() => setTimeout(() => resolve(Date.now())));
     });
-    observer.observe(count, { childList: true, characterData: true, subtree: true });
+    observer.observe(document.body, { childList: true, characterData: true, subtree: true });
     setTimeout(resolve, 30_000);
   });
 }"""
@@ -41,22 +42,26 @@ def screens(options: Options) -> Iterator[Figure]:
     played = campaign(options, LONG)
     with processes.sqlite(options) as store:
         played.copy_to(store)
-        with processes.tokenflip(options, store) as server, Client(played.keys.link(server)) as dm:
-            with chromium() as browser:
-                ana, bram = (_page(browser, played.keys.link(server, seat)) for seat in ("ana", "bram"))
-                waits = [_click_to_repaint(dm, ana, bram) for _ in range(REPEATS)]
-            yield Figure(
-                "click_to_repaint_ms", "Click to repaint on another player's page", waits, "ms", ("≤", 50)
-            )
+        with (
+            processes.tokenflip(options, store) as server,
+            Client(played.keys.link(server)) as dm,
+            chromium() as browser,
+        ):
+            with (
+                _open(browser, played.keys.link(server, "ana")) as ana,
+                _open(browser, played.keys.link(server, "bram")) as bram,
+            ):
+                clicks = [_click_to_page(dm, ana, bram) for _ in range(REPEATS)]
+            with Lab(processes.new_folder(options)) as lab, lab.open(browser, dm.link.url) as notebook:
+                notebook.locator(".tf-panel .lm-TabBar-tab", has_text="Rolls").click()
+                rolls, spends = zip(*(_turn_to_panel(dm, notebook) for _ in range(REPEATS)), strict=True)
 
-            with Client(played.keys.link(server, "ana")) as player:
-                waits = [_spend_to_panel(dm, player) for _ in range(REPEATS)]
-            yield Figure(
-                "spend_to_panel_ms", "A player's spend to the redrawn panel", waits, "ms", ("≤", 100)
-            )
+    yield Figure("click_to_repaint_ms", "Click to repaint on another player's page", clicks, "ms", ("≤", 50))
+    yield Figure("spend_to_panel_ms", "A spend to the panel's pool, in JupyterLab", spends, "ms", ("≤", 100))
+    yield Figure("roll_to_panel_ms", "A roll to its card on the panel", rolls, "ms", ("≤", 100))
 
 
-def _page(browser: Browser, link: str) -> Page:
+def _open(browser: Browser, link: str) -> Page:
     page = browser.new_page(viewport={"width": 1366, "height": 768})
     page.add_init_script(NOTE_CLICKS)
     page.goto(link)
@@ -64,36 +69,36 @@ def _page(browser: Browser, link: str) -> Page:
     return page
 
 
-def _click_to_repaint(dm: Client, spender: Page, watcher: Page) -> float:
-    roll = dm.send(new_roll("ana")).roll
+def _click_to_page(dm: Client, spender: Page, watcher: Page) -> float:
+    roll = str(dm.send(new_roll("ana")).roll)
     boost = spender.locator(f"[data-roll='{roll}'] button[data-op=boost]").first
     boost.hover()
-    watcher.evaluate(AWAIT_REPAINT, dm.table.pool.players - 1)
+    count = ".tokenflip-side[data-side=players] b"
+    _, painted_at = _watch(watcher, count, str(dm.table.pool.players - 1), boost.click)
+    _tidy(dm, roll)
+    return painted_at - float(spender.evaluate("clickedAt"))
+
+
+def _turn_to_panel(dm: Client, notebook: Page) -> tuple[float, float]:
+    report = new_roll("ana") | {"label": token_hex(4)}
+    rolled_at, card_at = _watch(notebook, ".tf-roll", report["label"], lambda: dm.send(report))
+    count = f"Players {dm.table.pool.players - 1},"
+    spent_at, pool_at = _watch(notebook, ".tf-sides", count, lambda: dm.boost(report["roll"], as_="ana"))
+    _tidy(dm, report["roll"])
+    return card_at - rolled_at, pool_at - spent_at
+
+
+def _watch(page: Page, selector: str, text: str, act: Callable[[], object]) -> tuple[float, float]:
+    """When the act began, and when the page had painted `text`, in milliseconds since 1970."""
     time.sleep(REST)
-    boost.click()
-    painted_at = watcher.evaluate("paintedAt")
-    require(painted_at, "The other page never showed the spend.")
-    wait = float(painted_at - spender.evaluate("clickedAt"))
-    dm.resolve_roll(str(roll))
-    dm.send(REFUND)
-    return wait
+    page.evaluate(WATCH, [selector, text])
+    began = 1000 * time.time()
+    act()
+    painted_at = page.evaluate("paintedAt")
+    require(painted_at, f"{text!r} never showed in {selector}.")
+    return began, painted_at
 
 
-def _spend_to_panel(dm: Client, player: Client) -> float:
-    panel, flipped = dm.panel(), threading.Event()
-    roll = str(dm.send(new_roll("ana")).roll)
-    time.sleep(REST)
-
-    def notice(change: object) -> None:
-        flipped.set()
-
-    panel.pool.observe(notice, "value")
-    began = time.perf_counter()
-    player.boost(roll)
-    require(flipped.wait(30), "The panel never showed the spend.")
-    panel.redraw()  # Waits for the redraw that is under way, of which the pool is only the first part.
-    wait = 1000 * (time.perf_counter() - began)
-    panel.pool.unobserve(notice, "value")
+def _tidy(dm: Client, roll: str) -> None:
     dm.resolve_roll(roll)
     dm.send(REFUND)
-    return wait

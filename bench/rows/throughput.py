@@ -12,7 +12,7 @@ from ..options import Options
 
 def throughput(options: Options) -> Iterator[Figure]:
     """200 tables of 6 sockets"""
-    result = _flood(options, Setup(ceiling=True), 10_000)
+    result = _flood(options, Setup(ceiling=True), 8000)
     yield from _rates("", result, ("≥", 2))
     for host, bursts in result.bursts.items():
         by_clock = [burst.commands / burst.seconds for burst in bursts]
@@ -25,7 +25,7 @@ def throughput(options: Options) -> Iterator[Figure]:
 
 def hot(options: Options) -> Iterator[Figure]:
     """One table, all 6 seats sending at once"""
-    return _rates("hot_", _flood(options, Setup(tables=1, hot=True, warm_up=10_000), 4000), ("≥", 1.5))
+    return _rates("hot_", _flood(options, Setup(tables=1, hot=True, warm_up=10_000), 3000), ("≥", 1.5))
 
 
 def split(options: Options) -> Iterator[Figure]:
