@@ -1,11 +1,14 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
+from urllib.request import urlopen
 
 import pytest
 
 from tests.support.processes import eventually
 from tests.support.relay import Relay
 from tests.widget.evening import seat_party
-from tokenflip_widget import BadLink, OutcomeUnknown, Refused, Unreachable
+from tokenflip_server.limits import FRAME_BYTES
+from tokenflip_widget import BadLink, OutcomeUnknown, Refused, Unreachable, connection
 
 
 def inspiration(client, player="chidi"):
@@ -63,6 +66,42 @@ def test_a_command_older_than_the_servers_memory_is_not_guessed_at(start_server,
         assert inspiration(remote) == 1
 
 
+def test_a_client_that_is_far_behind_still_gives_its_command(start_server, client):
+    server = start_server("--rate-limit", "0")
+    dm = client(server.create_table())
+    seat_party(dm)
+    with Relay(server.port) as relay, ThreadPoolExecutor() as pool:
+        remote = client(dm.link.url.replace(f":{server.port}/", f":{relay.port}/"))
+        relay.downstream.clear()
+        for _ in range(300):
+            dm.award("Ana", "bond")
+        call = pool.submit(remote.award, "Chidi", "bond")
+        eventually(lambda: remote.connection._sent)
+        relay.downstream.set()
+        assert call.result().seq == dm.history(limit=1)[0].seq
+        assert inspiration(remote) == 1
+
+
+def test_a_long_ledger_is_paged_within_the_rate_limit(start_server, client, monkeypatch):
+    monkeypatch.setattr("tokenflip_widget.client.PAGE", 100)
+    filling = start_server("--rate-limit", "0")
+    dm = client(filling.create_table())
+    seat_party(dm)
+    while dm.seq < 500:
+        dm.award("Ana", "bond")
+    filling.stop()
+    server = start_server("--rate-limit", "2")
+    reader = client(server.relink(dm.link.url))
+    assert [entry.seq for entry in reader.ledger()] == list(range(1, 501))
+    with urlopen(f"{server.url}/metrics") as metrics:
+        assert re.search(rb'refusals_total{code="rate_limited"} [1-9]', metrics.read())
+
+
+def test_a_condition_may_ask_the_server(evening):
+    assert evening.wait_for(lambda table: evening.history(limit=1))
+    assert not evening.wait_for(lambda table: not evening.ping(), timeout=0.1)
+
+
 def test_a_command_waits_out_a_restart_but_not_for_ever(start_server, client):
     server = start_server()
     dm = client(server.create_table())
@@ -99,6 +138,15 @@ def test_what_cannot_be_sent_is_refused_and_the_client_goes_on(evening, story):
     assert raised.value.code == "invalid"
     evening.award("Chidi", "bond")
     assert inspiration(evening) == 1
+
+
+def test_a_frame_that_the_server_would_hang_up_on_is_never_sent(evening, client, relay):
+    assert connection.LARGEST_SENT == FRAME_BYTES
+    remote = client(relay.relink(evening.link.url))
+    relay.upstream.clear()
+    with pytest.raises(Refused, match="the limit is 65,536"):
+        remote.award("Chidi", "bond", story="é" * (FRAME_BYTES // 2))
+    relay.upstream.set()
 
 
 def test_a_revoked_client_stops_and_says_why(evening, client):

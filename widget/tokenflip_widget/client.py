@@ -1,6 +1,7 @@
 """A seat at a table, as a blocking Python object."""
 
 import shutil
+import time
 from collections.abc import Callable, Iterator, Mapping
 from http.client import HTTPException
 from os import PathLike
@@ -69,9 +70,15 @@ class Client(Commands):
 
         Returns False if `timeout` passes first, or the client closes.
         """
-        line = self.connection
-        woken = line.wait_until(lambda: condition(self.table) or line.state == "closed", timeout)
-        return woken and (line.state != "closed" or bool(condition(self.table)))
+        began = time.monotonic()
+        while True:
+            known, closed = self.connection.news, self.connection.state == "closed"
+            if condition(self.table):
+                return True
+            left = None if timeout is None else began + timeout - time.monotonic()
+            if closed or (left is not None and left <= 0):
+                return False
+            self.connection.wait_for_news(known, left)
 
     def send(self, command: Mapping[str, Any] | Command) -> Entry:
         """Give a command in its protocol form, such as `{"op": "boost", "roll": "r1"}` or an offer's."""

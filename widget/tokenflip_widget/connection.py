@@ -18,7 +18,6 @@ from typing import Any, Literal
 
 import msgspec
 from websockets.exceptions import ConnectionClosed, InvalidStatus
-from websockets.frames import CloseCode
 from websockets.sync.client import ClientConnection, connect
 
 from tokenflip_rules import Entry, Table, merge
@@ -31,9 +30,11 @@ Frame = dict[str, Any]
 PROTOCOL = 1
 BAD_HELLO = 4400
 BAD_KEY = 4401
-LARGEST_FRAME = 64 * 2**20
+LARGEST_SENT = 64 * 1024  # The server hangs up on a larger frame, and its reason can be lost on the way.
+LARGEST_RECEIVED = 64 * 2**20
 RECENT_ENTRIES = 200
 HEARTBEAT = 10.0
+SHORTEST_BACKOFF = 0.05
 LONGEST_BACKOFF = 3.0
 RESEND_PAUSE = 0.1
 
@@ -62,7 +63,6 @@ class _Sent:
     """A frame that waits for its answer. `None` in place of one means that the socket dropped."""
 
     type: str
-    size: int
     answers: SimpleQueue[Frame | None] = field(default_factory=SimpleQueue)
 
 
@@ -85,7 +85,7 @@ class Connection:
         self._reader = threading.Thread(target=self._stay_connected, name="tokenflip-socket", daemon=True)
         self._reader.start()
         try:
-            self.wait_until(lambda: self.state != "connecting", None)
+            self._wait_until(lambda: self.state != "connecting", None)
             self.check_open()
         except BaseException:
             self.close()
@@ -99,8 +99,16 @@ class Connection:
         """The time on the server's clock."""
         return time.time() + self._clock_offset
 
-    def wait_until(self, condition: Callable[[], object], timeout: float | None) -> bool:
-        """Try `condition` after each change of `snapshot` or `state`. False if the time ran out."""
+    @property
+    def news(self) -> object:
+        """Differs after each change of `snapshot` or `state`."""
+        return self.snapshot, self.state
+
+    def wait_for_news(self, known: object, timeout: float | None) -> bool:
+        return self._wait_until(lambda: self.news != known, timeout)
+
+    def _wait_until(self, condition: Callable[[], object], timeout: float | None) -> bool:
+        """False if the time ran out. `condition` holds up the reader, so it is never a caller's."""
         with self._changed:
             return bool(self._changed.wait_for(condition, timeout))
 
@@ -117,8 +125,8 @@ class Connection:
         may_have_landed = False
         refusal = None
         while socket := self._live_socket(deadline):
-            if frame["type"] == "command":
-                frame.setdefault("seen", self.snapshot.seq)
+            if frame["type"] == "command" and not may_have_landed:
+                frame["seen"] = self.snapshot.seq
             answer = self._exchange(socket, frame, deadline)
             if answer is None:
                 may_have_landed = frame["type"] in ("command", "rotate")
@@ -126,9 +134,10 @@ class Connection:
             if answer["type"] != "refused":
                 return answer
             refusal = Refused(answer["code"], answer["message"])
-            if refusal.code == "stale":
+            if may_have_landed and refusal.code == "stale":
                 raise OutcomeUnknown(refusal.message)
-            if refusal.code != "rate_limited" and not (may_have_landed and refusal.code == "unavailable"):
+            # An only copy is stale if this client was far behind, and by now it has caught up.
+            if refusal.code not in ("rate_limited", "unavailable" if may_have_landed else "stale"):
                 raise refusal
             time.sleep(RESEND_PAUSE)
         cause = self.problem if self.state != "live" else refusal or Unreachable("The server did not answer.")
@@ -138,12 +147,12 @@ class Connection:
 
     def _live_socket(self, deadline: float) -> ClientConnection | None:
         with self._changed:
-            self.wait_until(lambda: self.state != "reconnecting", deadline - time.monotonic())
+            self._wait_until(lambda: self.state != "reconnecting", deadline - time.monotonic())
             return self._socket if self.state == "live" and time.monotonic() < deadline else None
 
     def _exchange(self, socket: ClientConnection, frame: Frame, deadline: float) -> Frame | None:
         text = _encode(frame)
-        sent = _Sent(frame["type"], len(text))
+        sent = _Sent(frame["type"])
         with self._changed:
             if socket is not self._socket:
                 return None
@@ -160,15 +169,16 @@ class Connection:
 
     def _stay_connected(self) -> None:
         backoff = 0.0
-        while not self.wait_until(lambda: self.state == "closed", backoff * random.uniform(0.5, 1)):
+        while not self._wait_until(lambda: self.state == "closed", backoff * random.uniform(0.5, 1)):
             link = self.link
             try:
                 self._follow(link)
                 problem: TokenflipError = Unreachable("Catching up with the table.")
             except Exception as error:  # Whatever it is, callers are waiting to hear of it.
                 problem = _explain(error, link)
-                self._refuse_oversized(error)
-            backoff = 0.05 if self.state == "live" else min(backoff * 2, LONGEST_BACKOFF)
+            backoff = (
+                min(backoff * 2, LONGEST_BACKOFF) if backoff and self.state != "live" else SHORTEST_BACKOFF
+            )
             with self._changed:
                 if self.state == "connecting" or isinstance(problem, BadLink):
                     self._end(problem)
@@ -184,7 +194,7 @@ class Connection:
         with connect(
             link.websocket,
             compression=None,
-            max_size=LARGEST_FRAME,
+            max_size=LARGEST_RECEIVED,
             open_timeout=self.timeout,
             ping_interval=HEARTBEAT,
             ping_timeout=HEARTBEAT,
@@ -211,9 +221,8 @@ class Connection:
             self.seat = frame["you"].get("player", frame["you"]["role"])
             self._clock_offset = frame["now"] - time.time()
             missed = msgspec.convert(frame.get("missed", ()), tuple[Entry, ...])
-            msgspec.convert(
-                frame["view"], Table
-            )  # A server of another version should fail here, and plainly.
+            # A server of another version should fail here, and plainly.
+            msgspec.convert(frame["view"], Table)
             self.snapshot = Snapshot(frame["seq"], frame["view"], missed)
             if self.state != "closed":
                 self.state = "live"
@@ -229,18 +238,6 @@ class Connection:
                 self.state, self.problem = "reconnecting", Unreachable("Changing to the new key.")
             sent.answers.put(frame)
 
-    def _refuse_oversized(self, error: Exception) -> None:
-        """Resending the frame that was too large would only drop the next socket too."""
-        if (
-            isinstance(error, ConnectionClosed)
-            and error.rcvd
-            and error.rcvd.code == CloseCode.MESSAGE_TOO_BIG
-        ):
-            with self._changed:
-                if largest := max(self._sent.values(), key=lambda sent: sent.size, default=None):
-                    message = f"That is {largest.size:,} bytes, more than the server takes. Shorten its text."
-                    largest.answers.put({"type": "refused", "code": "invalid", "message": message})
-
     def _end(self, problem: TokenflipError) -> None:
         with self._changed:
             if self.state != "closed":
@@ -250,9 +247,14 @@ class Connection:
 
 def _encode(frame: Frame) -> bytes:
     try:
-        return msgspec.json.encode(frame, enc_hook=_plain)
+        text = msgspec.json.encode(frame, enc_hook=_plain)
     except (TypeError, UnicodeError) as error:
         raise Refused("invalid", f"That value cannot be sent: {error}.") from None
+    if len(text) > LARGEST_SENT:
+        raise Refused(
+            "invalid", f"That is {len(text):,} bytes, and the limit is {LARGEST_SENT:,}. Shorten its text."
+        )
+    return text
 
 
 def _plain(value: object) -> object:

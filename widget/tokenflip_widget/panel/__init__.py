@@ -74,7 +74,7 @@ class Panel:
             Tabs(self._desk),
         )
         self.widget, self.pool = self._root.widget, tokens.widget
-        self._drawn = self._news()
+        self._drawn = self._connection.news
         self.redraw()
         self._painter = threading.Thread(target=self._keep_up, name="tokenflip-panel", daemon=True)
         self._painter.start()
@@ -103,14 +103,10 @@ class Panel:
             self._busy = True
             self._root.close()
 
-    def _news(self) -> object:
-        return self._connection.snapshot, self._connection.state
-
     def _keep_up(self) -> None:
         while True:
-            self._connection.wait_until(lambda: self._news() != self._drawn, TICK)
-            closed = self._connection.state == "closed"
-            self._drawn = self._news()
+            self._connection.wait_for_news(self._drawn, TICK)
+            self._drawn, closed = self._connection.news, self._connection.state == "closed"
             self.redraw()
             if closed:
                 return
