@@ -34,9 +34,9 @@ class Command(Record, kw_only=True, tag_field="op"):
 
     def check_seat(self, seat: Seat) -> None:
         if self.who == "dm" and seat != DM:
-            raise Refusal("forbidden", f"Only the DM can use `{self.op}`, and without `as`. Ask the DM.")
+            raise Refusal("forbidden", "Only the DM can do that, and not “as” a player. Ask the DM.")
         if self.who == "player" and seat == DM:
-            raise Refusal("forbidden", f"Only a player can use `{self.op}`. Add `as` to act for one.")
+            raise Refusal("forbidden", "Only a player can do that. Play “as” one of them.")
 
     def take(self, turn: Turn) -> str:
         self.check_seat(turn.seat)
@@ -68,7 +68,9 @@ class Spend(Command, kw_only=True):
 
     def check_story(self, turn: Turn) -> None:
         if self.currency == "tokens" and turn.table.settings.require_story and not self.story:
-            raise Refusal("invalid", "This table wants the story of each token spend. Add a `story`.")
+            raise Refusal(
+                "invalid", "This table wants the story of each token spend. Add a story, then spend."
+            )
 
     def check_balance(self, turn: Turn, cost: int) -> None:
         if self.currency == "inspiration":
@@ -127,7 +129,7 @@ class RollSpend(Spend, kw_only=True):
         if roll.roller != turn.seat and not (
             roll.player and turn.own_player and turn.table.settings.spend_for_others
         ):
-            remedy = "Add `as` to act for its player." if turn.seat == DM else "Spend on your own roll."
+            remedy = "Play “as” its roller." if turn.seat == DM else "Spend on your own roll."
             raise Refusal("forbidden", f"That roll is not yours. {remedy}")
 
     def check_timing(self, turn: Turn, roll: Roll, *, declared: bool) -> None:
@@ -166,7 +168,7 @@ class RollSpend(Spend, kw_only=True):
             and not turn.table.settings.tokens_on_saves
         ):
             raise Refusal(
-                "forbidden", "Tokens do not work on saves here. The DM can turn `tokens_on_saves` on."
+                "forbidden", "Tokens do not work on saves here. The DM can turn “tokens on saves” on."
             )
         limits.check_room(roll.spends, limits.SPENDS_A_ROLL, "spends on a roll", "Let it stand.")
         return self.amend(turn, roll)
@@ -204,5 +206,5 @@ def check_ever_payable(pool: Pool, cost: int) -> None:
         raise Refusal(
             "not_enough",
             f"That costs {cost} and the whole table has {amount(pool.players + pool.dm, 'tokens')}, so it "
-            "can never be paid. Choose something cheaper, or the DM can add tokens with `adjust_pool`.",
+            "can never be paid. Choose something cheaper, or the DM can add tokens to the pool.",
         )

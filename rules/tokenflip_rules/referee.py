@@ -68,6 +68,6 @@ def acting(table: Table, seat: Seat, as_player: str | None) -> Seat:
             raise Refusal("forbidden", "This link only watches. Ask the DM for a player's link.")
         return seat
     if seat != DM:
-        raise Refusal("forbidden", "Only the DM acts for another player. Leave `as` out.")
+        raise Refusal("forbidden", "Only the DM plays “as” someone else. Play for yourself.")
     find(table.players, as_player, "player")
     return as_player

@@ -119,12 +119,12 @@ class Turn:
 
     def check_pool(self) -> None:
         if not self.table.settings.pool:
-            raise Refusal("forbidden", "This table plays without the token pool. The DM can turn `pool` on.")
+            raise Refusal("forbidden", "This table plays without the token pool. The DM can turn “pool” on.")
         self.check_session()
 
     def check_stacking(self) -> None:
         if not self.table.settings.stacking:
-            raise Refusal("forbidden", "This table plays without Inspiration. The DM can turn `stacking` on.")
+            raise Refusal("forbidden", "This table plays without Inspiration. The DM can turn “stacking” on.")
 
     def put_roll(self, key: str, roll: Roll) -> None:
         """Store the roll that this entry is about. The entry is as secret as the roll."""

@@ -138,6 +138,13 @@ def test_stolen_tokens_each_bring_a_burden_and_end_in_the_dms_pool(game):
     assert entry.text.endswith("The players steal 2 tokens: Bob takes 2 burdens.")
 
 
+def test_a_proposal_tells_the_table_who_would_be_burdened(game):
+    proposal = propose(game, "supernatural", "tenuous", burden=["cy", "bob", "di"])
+    assert game.table.proposals[proposal].text.endswith(
+        "The players would steal 2 tokens: Cy takes 1 burden and Bob takes 1 burden."
+    )
+
+
 def test_approval_steals_only_the_shortfall_as_it_then_stands(game):
     proposal = propose(game, "supernatural", "tenuous", burden=["cy", "bob", "di"])
     game.dm.plan(item="a net", npc="Yusdrayl")

@@ -38,7 +38,7 @@ def test_a_late_arrival_adds_a_token_only_if_the_dm_says_so():
 
 
 def test_a_player_who_steps_away_takes_no_token_along(game):
-    with refused("invalid", "adjust_pool"):
+    with refused("invalid", "adjust the pool"):
         game.dm.set_present(player="ana", present=False, deal=True)
     game.dm.set_present(player="ana", present=False)
     assert game.pool == (3, 2)
@@ -75,5 +75,5 @@ def test_a_table_without_the_pool_deals_no_tokens():
     game.set(pool=False)
     assert game.dm.start_session().text == "Session 1 begins with 5 players."
     assert game.pool == (0, 0)
-    with refused("forbidden", "turn `pool` on"):
+    with refused("forbidden", "turn “pool” on"):
         game.ana.plan(item="rope", npc="Meepo")

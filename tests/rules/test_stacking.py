@@ -138,13 +138,13 @@ def test_a_rejected_claim_earns_nothing(game):
 
 def test_a_table_without_stacking_has_no_inspiration(game):
     game.set(stacking=False)
-    with refused("forbidden", "turn `stacking` on"):
+    with refused("forbidden", "turn “stacking” on"):
         game.dm.award(player="ana", reason="bond")
 
 
 def test_giving_needs_spend_for_others_and_a_friend_with_room(game):
     game.ana.gets(4)
-    with refused("forbidden", "spend_for_others"):
+    with refused("forbidden", "spend for others"):
         game.ana.give(to="bob")
     game.set(spend_for_others=True)
     with refused("no_effect", "another player"):
@@ -186,7 +186,7 @@ class TestSpending:
     def test_with_extra_dice_friends_can_pile_on(self, game):
         game.bob.gets(1)
         game.ana.rolls("check", 2, 3, advantage=True)
-        with refused("no_effect", "extra_dice"):
+        with refused("no_effect", "extra dice"):
             game.ana.inspire()
         game.set(extra_dice=True, spend_for_others=True)
         game.ana.inspire(dice=[4])

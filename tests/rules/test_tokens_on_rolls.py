@@ -78,7 +78,7 @@ def test_spend_for_others_opens_a_friends_roll_but_never_the_dms(game):
 def test_tokens_work_on_saving_throws_only_with_tokens_on_saves(game, kind):
     game.ana.rolls(kind, 5)
     for spend in (game.ana.boost, game.ana.advantage, game.dm.disadvantage):
-        with refused("forbidden", "tokens_on_saves"):
+        with refused("forbidden", "tokens on saves"):
             spend()
     game.set(tokens_on_saves=True)
     game.ana.boost(dice=[6])
@@ -165,9 +165,9 @@ def test_require_story_asks_for_the_story_of_tokens_and_not_of_inspiration(game)
     game.set(require_story=True)
     game.ana.gets(1)
     game.ana.rolls("check", 5)
-    with refused("invalid", "`story`"):
+    with refused("invalid", "Add a story"):
         game.ana.boost(story="  ")
-    with refused("invalid", "`story`"):
+    with refused("invalid", "Add a story"):
         game.ana.alter_scene(cause="mundane", effect="random")
     assert game.ana.boost(story="By a fingertip", dice=[1]).story == "By a fingertip"
     game.ana.inspire(dice=[9])

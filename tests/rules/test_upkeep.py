@@ -10,9 +10,9 @@ NEWCOMER = {"name": "Flo", "character": {"name": "Ash", "level": 1}}
 
 
 def test_each_seat_gives_only_its_own_commands(game):
-    with refused("forbidden", "Only the DM can use `award`"):
+    with refused("forbidden", "Only the DM can do that"):
         game.ana.award(player="ana", reason="bond")
-    with refused("forbidden", "Add `as`"):
+    with refused("forbidden", "Play “as” one of them"):
         game.dm.claim(reason="bond")
     with refused("forbidden", "only watches"):
         game.viewer.plan(item="rope", npc="Meepo")
@@ -21,7 +21,7 @@ def test_each_seat_gives_only_its_own_commands(game):
 def test_the_dm_alone_may_act_as_a_player(game):
     entry = game.dm.plan(item="rope", npc="Meepo", as_="ana")
     assert (entry.by, entry.player, game.pool) == ("dm", "ana", (2, 3))
-    with refused("forbidden", "Leave `as` out"):
+    with refused("forbidden", "Only the DM plays “as” someone else"):
         game.bob.plan(item="rope", npc="Meepo", as_="ana")
     with refused("not_found", "Choose 'ana', 'bob', 'cy', 'di' or 'ed'."):
         game.dm.plan(item="rope", npc="Meepo", as_="flo")

@@ -56,7 +56,8 @@ class AlterScene(Spend, tag="alter_scene"):
         text = f"{turn.name()} proposes to alter the scene for {count(cost, 'token')}: {grade}."
         proposal = ProposedAlteration(turn.seat, text, self.cause, self.effect, cost, self.burden, self.story)
         _check_fellows(turn, turn.seat, self.burden)
-        _bearers(turn, proposal, cost)
+        if bearers := _bearers(turn, proposal, cost):
+            proposal = replace(proposal, text=f"{text} The players would {_theft(turn, bearers)}.")
         turn.proposed = cost
         return propose(turn, proposal)
 
@@ -85,9 +86,13 @@ def approve(turn: Turn, proposal: ProposedAlteration, surcharge: int, narration:
         f"{proposal.cause} cause, {proposal.effect} effect."
     )
     if bearers:
-        borne = (f"{turn.name(key)} takes {count(n, 'burden')}" for key, n in Counter(bearers).items())
-        text += f" The players steal {count(len(bearers), 'token')}: {listing(borne)}."
+        text += f" The players {_theft(turn, bearers)}."
     return text
+
+
+def _theft(turn: Turn, bearers: tuple[str, ...]) -> str:
+    borne = (f"{turn.name(key)} takes {count(n, 'burden')}" for key, n in Counter(bearers).items())
+    return f"steal {count(len(bearers), 'token')}: {listing(borne)}"
 
 
 def _bearers(turn: Turn, proposal: ProposedAlteration, cost: int) -> tuple[str, ...]:

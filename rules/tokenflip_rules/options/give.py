@@ -22,7 +22,7 @@ class Give(Spend, tag="give"):
         self.check_system(turn)
         if not turn.table.settings.spend_for_others:
             raise Refusal(
-                "forbidden", "Inspiration is not shared here. The DM can turn `spend_for_others` on."
+                "forbidden", "Inspiration is not shared here. The DM can turn “spend for others” on."
             )
         friend = turn.find_player(self.to)
         if self.to == turn.seat:

@@ -34,7 +34,7 @@ class Inspire(RollSpend, tag="inspire"):
         if turn.table.settings.extra_dice:
             return d20.with_one_more_d20(roll)
         raise Refusal(
-            "no_effect", "That roll has advantage already. For more dice, the DM can turn `extra_dice` on."
+            "no_effect", "That roll has advantage already. For more dice, the DM can turn “extra dice” on."
         )
 
     def tell(self, title: str, was: Roll, roll: Roll) -> str:

@@ -20,7 +20,7 @@ class AdjustPool(Command, tag="adjust_pool"):
         pool = Pool(was.players + self.players, was.dm + self.dm)
         if pool == was:
             raise Refusal(
-                "no_effect", "That changes nothing. Give `players` or `dm` a difference, such as -1."
+                "no_effect", "That changes nothing. Give the players or the DM a difference, such as -1."
             )
         if min(pool.players, pool.dm) < 0:
             raise Refusal(
@@ -40,7 +40,7 @@ class AdjustInspiration(Command, tag="adjust_inspiration"):
         turn.check_stacking()
         player = turn.find_player(self.player)
         if not self.points:
-            raise Refusal("no_effect", "That changes nothing. Give `points` a difference, such as -1.")
+            raise Refusal("no_effect", "That changes nothing. Give the points as a difference, such as -1.")
         if player.inspiration + self.points < 0:
             raise Refusal(
                 "not_enough", f"{player.name} holds {player.inspiration} Inspiration. Take no more than that."

@@ -73,10 +73,10 @@ class SetPresent(Command, tag="set_present"):
         if player.present == self.present:
             state = "present" if self.present else "away"
             raise Refusal(
-                "no_effect", f"{player.name} is {state} already. To change the tokens, use `adjust_pool`."
+                "no_effect", f"{player.name} is {state} already. To change the tokens, adjust the pool."
             )
         if self.deal and not self.present:
-            raise Refusal("invalid", "Only an arrival is dealt a token. Take one away with `adjust_pool`.")
+            raise Refusal("invalid", "Only an arrival is dealt a token. To take one away, adjust the pool.")
         turn.change(players={self.player: replace(player, present=self.present)})
         turn.player = self.player
         if not self.deal:
