@@ -130,6 +130,8 @@ class Draft:
     def _change_keys(self, job: Job, request: KeyRequest) -> None:
         if job.socket.seat != DM:
             raise Refusal("forbidden", "Only the DM hands out and revokes keys.")
+        if job.socket.gone and isinstance(request, Rotate):
+            return  # The only copy of the new key would go nowhere.
         key = keys.new_key()
         text, changes = self._key_changes(request, key)
         if changes:

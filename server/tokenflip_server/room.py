@@ -13,7 +13,7 @@ from tokenflip_rules import DM, Entry, Outcome, Refusal, Seat, Undo, seen_entry
 from . import campaign as ledger
 from .audience import Audience
 from .campaign import Campaign, Diverged, Line
-from .draft import Draft, Job
+from .draft import Draft
 from .frames import KeyRequest, Play, Question, undo_in
 from .sockets import Close, Socket
 from .stores import Append, Store, StoreError, Uncertain
@@ -70,14 +70,21 @@ class Room:
         """Catch up with the store, and fetch the entries that a waiting undo needs."""
         try:
             await self._catch_up()
+            self.drop_departed()
             if undo := self._next_undo():
                 span = undo.needs(self.campaign.table.seq)
                 self._recalled = await ledger.outcomes(self.store, self.id, span)
-        except StoreError as error:
+        except Exception as cause:  # Whatever is wrong with one table, the others play on.
+            error = (
+                cause
+                if isinstance(cause, StoreError)
+                else StoreError("This table cannot be read.", repr(cause))
+            )
             # With lines unread, there is no telling whether a waiting command is among them.
-            self._turn_away({socket for socket, _ in self.waiting}, error)
+            while self.waiting:
+                self.waiting.pop()[0].close(Close.TRY_AGAIN, error.message)
             self._answer_checks(len(self.checks), error)
-            raise
+            raise error from None
         finally:
             self.unchecked = False
         self.behind = False
@@ -97,7 +104,6 @@ class Room:
         self.campaign = await ledger.load(self.store, self.id) or Campaign()
         self.audience.evict(self.campaign.keys)
         self.audience.resynchronise(self.campaign.table)
-        self._drop_departed()
 
     def _follow(self, line: Line, raw: bytes) -> None:
         """Enter a line that another process wrote."""
@@ -108,10 +114,10 @@ class Room:
         if self._recalled is not None:
             self._recalled.append(line.outcome)
         if self.waiting:
-            self._drop_departed()
+            self.drop_departed()
 
-    def _drop_departed(self) -> None:
-        # A sender who left may have resent to that other process, and been told that nothing was stored.
+    def drop_departed(self) -> None:
+        """After a delay, a sender who left may have resent elsewhere and been told it was not stored."""
         if any(socket.gone for socket, _ in self.waiting):
             self.waiting, self._recalled = deque(entry for entry in self.waiting if not entry[0].gone), None
 
@@ -149,21 +155,16 @@ class Room:
 
     def fail(self, draft: Draft, error: StoreError) -> None:
         """Refuse what is surely not stored. Close on the rest, whose senders will resend."""
-
-        def may_be_stored(job: Job) -> bool:
-            repeated = job.answer is not None and job.answer["type"] == "duplicate"
-            return repeated or (job.line is not None and isinstance(error, Uncertain))
-
-        self._turn_away({job.socket for job in draft.jobs if may_be_stored(job)}, error)
-        for job in draft.jobs:
-            job.socket.refuse(job.request.id, unavailable(error))
-        self._answer_checks(draft.checks, error)
-
-    def _turn_away(self, sockets: set[Socket], error: StoreError) -> None:
-        for socket in sockets:
-            socket.close(Close.TRY_AGAIN, error.message)
-        # Their later commands must not overtake the ones to be resent.
-        self.waiting = deque(entry for entry in self.waiting if entry[0] not in sockets)
+        asked = [(job.socket, job.request) for job in draft.jobs] + list(self.waiting)
+        self.waiting.clear()  # Left to wait, each few of them would sit out a timeout of their own.
+        sent = draft.written if isinstance(error, Uncertain) else []
+        in_doubt = {(job.socket.seat, job.request.id) for job in sent}
+        for socket, request in asked:
+            if (socket.seat, request.id) in in_doubt or self.campaign.stored_as(socket.seat, request.id):
+                socket.close(Close.TRY_AGAIN, error.message)
+            else:
+                socket.refuse(request.id, unavailable(error))
+        self._answer_checks(len(self.checks), error)
 
     def _answer_checks(self, number: int, error: StoreError | None = None) -> None:
         answered, self.checks = self.checks[:number], self.checks[number:]

@@ -21,6 +21,7 @@ TABLES_A_BATCH = 256
 POLL_SECONDS = 2  # News from other processes can be lost, and SQLite gives none.
 IDLE_SECONDS = 60
 COMPLAIN_SECONDS = 10
+SLOW_SECONDS = 0.1  # Time enough for a client to give up and come back by another process.
 
 
 class Scribe:
@@ -96,7 +97,11 @@ class Scribe:
             results = await self.store.append(batch)
         except StoreError as error:
             results, self._store_down = [error] * len(batch), True
-        metrics.APPEND_SECONDS.observe(time.monotonic() - began)
+        took = time.monotonic() - began
+        metrics.APPEND_SECONDS.observe(took)
+        if took > SLOW_SECONDS:
+            for room in self.rooms.values():
+                room.drop_departed()
 
         stored = 0
         for (room, draft), result in zip(drafts, results, strict=True):

@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any
@@ -116,7 +117,8 @@ class RedisStore(Store):
             keys = (staged, _ledger(table), _snapshot(table), TABLES)
             return bool(await self._call("EVAL", REVEAL, len(keys), *keys, table, snapshot(), length))
         finally:
-            await self._call("UNLINK", staged)
+            with suppress(StoreError):  # It expires anyway.
+                await self._call("UNLINK", staged)
 
     async def delete(self, table: str) -> bool:
         keys = (_ledger(table), _snapshot(table), TABLES)
