@@ -177,23 +177,23 @@ async function send({ connection, command }, audience) {
   if (audience === "self" && !game.user.isGM) return void (declared.length && warn("DeclaredSelf"));
   // What a GM rolls in private is hidden from the character's own player too.
   const visibility = audience === "public" ? audience : as || audience === "blind" ? "blind" : "private";
-  const heard = new AbortController();
-  /** @type {Map<number, string>} */
-  const texts = new Map();
-  connection.on(
-    "change",
-    ({ entries }) => entries.forEach(({ seq, text }) => texts.set(seq, text)),
-    heard.signal,
-  );
   try {
-    const text = texts.get(await connection.command({ ...command, visibility }, { queue: true }));
-    // A blind roller sees no card, so only the ledger's line can say whether the spend was paid.
-    if (text && declared.length && visibility === "blind" && !game.user.isGM)
-      ui.notifications.info(asHtml(text));
+    const seq = await connection.command({ ...command, visibility }, { queue: true });
+    if (declared.length && visibility === "blind" && !game.user.isGM) tellOf(connection, seq);
   } catch (error) {
     if (declared.length) warn("DeclaredRefused", { reason: explain(error) });
     else console.warn("Tokenflip | The table did not take a roll.", error);
-  } finally {
-    heard.abort();
   }
+}
+
+/**
+ * A blind roller sees no card, so only the ledger's line can say whether a spend was paid.
+ * @param {Connection} connection
+ * @param {number} seq
+ */
+function tellOf(connection, seq) {
+  connection.request({ type: "history", after: seq - 1, limit: 1 }).then(
+    ({ entries: [entry] }) => ui.notifications.info(asHtml(entry.text)),
+    (error) => console.warn("Tokenflip | The ledger has this roll's line.", error),
+  );
 }
