@@ -1,6 +1,7 @@
 """A table as a JSON Lines file: a header, then each line of its ledger. Both ways run in flat memory."""
 
 from collections.abc import AsyncIterator, Iterator
+from hashlib import sha256
 from io import TextIOWrapper
 from itertools import count
 from typing import Annotated, BinaryIO, TextIO, TypeVar
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from tokenflip_rules import Changes, Refusal
 
 from . import limits, tables
-from .campaign import FORMAT, PAGE, TABLE_ID, Campaign, Line, decode_line, encode
+from .campaign import FORMAT, HEAD_BYTES, PAGE, TABLE_ID, Campaign, Line, decode_line, encode
 from .stores import Store, StoreError
 
 T = TypeVar("T")
@@ -37,9 +38,24 @@ class Outline(Struct):
     outcome: Parts
 
 
+class Marker:
+    """Marks each line by all that the file holds up to it.
+
+    A server knows a ledger by its last mark. If a file kept its marks while its keys were left out or its
+    values edited, a server with the old table in memory would take the imported one for it.
+    """
+
+    def __init__(self) -> None:
+        self._so_far = sha256()
+
+    def __call__(self, raw: bytes) -> bytes:
+        self._so_far.update(rest := raw[HEAD_BYTES:])
+        return b'{"mark":%d%b' % (10**14 + int.from_bytes(self._so_far.digest()[:6]), rest)
+
+
 async def export(store: Store, table: str, *, with_keys: bool) -> AsyncIterator[bytes]:
     campaign = await tables.fetch(store, table)
-    last = campaign.table.seq
+    last, marked = campaign.table.seq, Marker()
     yield encode(Header(FORMAT, table, last)) + b"\n"
     for first in range(1, last + 1, PAGE):
         end = min(first + PAGE - 1, last)
@@ -48,7 +64,7 @@ async def export(store: Store, table: str, *, with_keys: bool) -> AsyncIterator[
             raise StoreError("The table was deleted or restored during the export. Export it again.")
         if not with_keys:
             page = [encode(replace(decode_line(raw), keys=None)) for raw in page]
-        yield b"\n".join(page) + b"\n"
+        yield b"\n".join(map(marked, page)) + b"\n"
 
 
 async def restore(store: Store, file: BinaryIO) -> tuple[str, Campaign]:
@@ -75,6 +91,7 @@ def _pages(
     rows: Iterator[tuple[int, str]], number: int, header: Header, campaign: Campaign
 ) -> Iterator[list[bytes]]:
     page: list[bytes] = []
+    marked = Marker()
     for number, row in rows:
         line = _decoded(number, row, Line, "a whole ledger entry")
         parts = _decoded(number, row, Outline, "a whole ledger entry").outcome
@@ -85,7 +102,7 @@ def _pages(
             raise _fault(number, f"the header promises only {header.entries} entries")
         if line.outcome.entry.seq != due:
             raise _fault(number, f"it holds entry {line.outcome.entry.seq} where entry {due} is due")
-        page.append(raw := encode(line))
+        page.append(raw := marked(encode(line)))
         campaign.enter(line, raw)
         if len(page) == PAGE:
             yield page

@@ -6,6 +6,7 @@ import logging
 import shlex
 import shutil
 import signal
+import subprocess
 import sys
 from contextlib import AsyncExitStack, suppress
 from importlib.metadata import version
@@ -27,6 +28,8 @@ log = logging.getLogger("tokenflip")
 EVERYWHERE = ("0.0.0.0", "::")
 SHORT_KEY = 16
 SPARE_FILES = 1000
+
+_as_typed = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
 
 
 async def serve(
@@ -136,7 +139,7 @@ async def _introduce(
         lines += ["There is no table yet. In another terminal, run:", f"  {create}"]
     lines += [
         f"For Foundry, install the module from {origin}{assets.MANIFEST_PATH} and paste the DM link into it.",
-        f"For a notebook, run: {shlex.quote(_program())} notebook",
+        f"For a notebook, run: {_as_typed([_program(), 'notebook'])}",
     ]
     if public_url is None and host in EVERYWHERE:
         lines += ["For phones, open the DM link with this machine's network address in place of localhost."]
@@ -148,7 +151,7 @@ async def _introduce(
 def _table_command(store: Store, origin: str, *words: str) -> str:
     """A command to paste, for the same store. A Redis URL may hold a password, so it is left out."""
     where = ["--data", str(store.path.parent)] if isinstance(store, SqliteStore) else ["--redis", "URL"]
-    return shlex.join([_program(), "table", *words, "--public-url", origin, *where])
+    return _as_typed([_program(), "table", *words, "--public-url", origin, *where])
 
 
 def _program() -> str:

@@ -7,9 +7,21 @@ import subprocess
 from contextlib import closing
 
 import pytest
+from websockets.exceptions import ConnectionClosed
 
 from tests.hosting.scene import SCENE
-from tests.hosting.tools import GUARD, do_all, export, export_url, failure, http, listed, new_table, run
+from tests.hosting.tools import (
+    GUARD,
+    NO_POLLING,
+    do_all,
+    export,
+    export_url,
+    failure,
+    http,
+    listed,
+    new_table,
+    run,
+)
 from tests.support.processes import TOKENFLIP, clean_environment, tokenflip
 from tests.support.wire import Wire, table_of
 from tokenflip_server import limits
@@ -59,6 +71,26 @@ def test_a_dms_own_export_holds_no_keys_and_imports_with_a_new_one(dm, start_ser
     (link,) = (word for word in said.split() if word.startswith(server.url))
     assert wire(link).view == dm.view
     assert http(export_url(link), key=dm.key).status == 403
+
+
+def test_a_server_never_takes_an_altered_import_for_the_table_it_remembers(sqlite, start_tuned, wire):
+    dm = wire(new_table(start_tuned(NO_POLLING)))
+    dm.seat("Ana")
+    anas_link = dm.invite("ana")
+    dm.do("start_session")
+
+    def replace_with(data):
+        run("table", "delete", table_of(dm.link), *sqlite)
+        run("table", "import", "-", *sqlite, input=data)
+
+    for old, new in (("Sunless", "Moonless"), ("Moonless", "Starless")):
+        replace_with(export(dm.link, sqlite).replace(old.encode(), new.encode()))
+        assert dm.refresh()["name"] == f"The {new} Road"
+
+    replace_with(http(export_url(dm.link), key=dm.key).body)
+    for link in (anas_link, dm.link):
+        with pytest.raises(ConnectionClosed, match="4401"):
+            wire(link)
 
 
 RESAVED = {

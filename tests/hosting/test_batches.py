@@ -139,6 +139,16 @@ def test_two_servers_on_one_folder_keep_one_ledger(start_server, wire):
     assert one.reach(101) == other.reach(101)
 
 
+def test_rows_that_were_mended_by_hand_still_load(start_server, sqlite, wire):
+    link = new_table(start_server())
+    with closing(sqlite3.connect(sqlite[1] / "tokenflip.sqlite3", isolation_level=None)) as db:
+        db.execute("UPDATE lines SET line = replace(line, 'Sunless', 'Moonless')")
+        db.execute("UPDATE snapshots SET snapshot = replace(snapshot, 'Sunless', 'Moonless')")
+    dm = wire(link)
+    dm.do("start_session")
+    assert dm.view["name"] == "The Moonless Road"
+
+
 def test_a_file_that_is_not_sqlite_is_named_and_left_alone(sqlite):
     sqlite[1].mkdir()
     (file := sqlite[1] / "tokenflip.sqlite3").write_text("A shopping list. " * 100)

@@ -18,10 +18,11 @@ LOCK_SECONDS = 5
 ABANDONED_AFTER = 24 * 3600
 FAILED_WRITE = "The server's SQLite file failed during a write."
 
-# A ledger with no name is still being staged.
+# A ledger with no name is still being staged. Without `fullfsync`, macOS stops at the disk's cache.
 SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
+PRAGMA fullfsync = ON;
 PRAGMA foreign_keys = ON;
 CREATE TABLE IF NOT EXISTS ledgers (
     id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, began REAL NOT NULL
@@ -34,6 +35,7 @@ CREATE TABLE IF NOT EXISTS lines (
     seq INTEGER NOT NULL, line BLOB NOT NULL, PRIMARY KEY (ledger, seq)
 );
 """
+LINE = "CAST(line AS BLOB)"  # A row that was mended by hand comes back as text.
 NAMED = "ledger = (SELECT id FROM ledgers WHERE name = ?)"
 
 
@@ -63,7 +65,7 @@ class SqliteStore(Store):
             raise Uncertain(FAILED_WRITE, error) from error
 
     def _append(self, append: Append) -> bool:
-        query = f"SELECT ledger, seq, line FROM lines WHERE {NAMED} ORDER BY seq DESC LIMIT 1"
+        query = f"SELECT ledger, seq, {LINE} FROM lines WHERE {NAMED} ORDER BY seq DESC LIMIT 1"
         last = self._db.execute(query, (append.table,)).fetchone()
         if last is None or not last[2].startswith(append.head):
             return False
@@ -78,11 +80,12 @@ class SqliteStore(Store):
             self._db.execute("REPLACE INTO snapshots VALUES (?, ?)", (ledger, snapshot))
 
     async def read(self, table: str, first: int, last: int) -> list[bytes]:
-        query = f"SELECT line FROM lines WHERE {NAMED} AND seq BETWEEN ? AND ? ORDER BY seq"
+        query = f"SELECT {LINE} FROM lines WHERE {NAMED} AND seq BETWEEN ? AND ? ORDER BY seq"
         return await self._column(query, table, first, last)
 
     async def snapshot(self, table: str) -> bytes | None:
-        return next(iter(await self._column(f"SELECT snapshot FROM snapshots WHERE {NAMED}", table)), None)
+        query = f"SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE {NAMED}"
+        return next(iter(await self._column(query, table)), None)
 
     async def create(self, table: str, pages: Iterable[list[bytes]], snapshot: Callable[[], bytes]) -> bool:
         def stage() -> bool:
