@@ -221,6 +221,27 @@ def test_a_long_fight_leaks_no_widgets(screen, evening):
         for _ in range(20):
             evening.report_roll(d20s=[5])
             screen.panel.redraw()
+        screen.panel.redraw()  # A lull, in which the spare card is made.
         return len(saved_state())
 
     assert fight() == fight()
+
+
+def test_a_new_roll_takes_a_card_that_was_made_ahead(screen, evening):
+    rolls, cards = screen.tab("Rolls"), []
+    for label in ("First", "Second"):
+        screen.panel.redraw()
+        screen.panel.redraw()
+        made = saved_state()
+        roll = evening.report_roll(label=label).roll
+        cards.append(rolls.row(label)["Resolve"].model_id)
+        assert cards[-1] in made
+        rolls.row(label).click("Resolve")
+        assert not evening.table.rolls[roll].open
+    assert cards[0] != cards[1]
+
+
+@pytest.mark.parametrize(("kind", "settable"), [("save", True), ("initiative", False), ("death_save", False)])
+def test_a_card_asks_for_a_target_only_if_its_roll_takes_one(screen, evening, kind, settable):
+    evening.report_roll(kind=kind, label="Sudden")
+    assert bool(screen.tab("Rolls").row("Sudden").controls("Target")) == settable

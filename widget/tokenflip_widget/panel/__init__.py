@@ -34,6 +34,7 @@ TABS = {
     "Settings": settings,
 }
 TICK = 1.0  # Rolls close by the clock, with no update to say so.
+LULL = 0.2  # One more redraw, this long after an update, lets parts prepare for the next.
 
 
 class Tabs(Part):
@@ -104,8 +105,9 @@ class Panel:
             self._root.close()
 
     def _keep_up(self) -> None:
+        pause = LULL
         while True:
-            self._connection.wait_for_news(self._drawn, TICK)
+            pause = LULL if self._connection.wait_for_news(self._drawn, pause) else TICK
             self._drawn, closed = self._connection.news, self._connection.state == "closed"
             self.redraw()
             if closed:

@@ -38,6 +38,13 @@ class Desk:
         except Refusal as refusal:
             raise Refused(refusal.code, refusal.message) from None
 
+    def allows(self, table: Table, command: Order) -> bool:
+        try:
+            self.quote(table, command)
+        except Refused:
+            return False
+        return True
+
 
 class Note(Text):
     """Where a control's refusal shows."""

@@ -63,7 +63,7 @@ class Part:
     def __init__(self, kind: Any, css: str, **traits: Any) -> None:
         for name in {"layout", "style"} & kind.class_traits().keys() - traits.keys():
             traits[name] = _shared(getattr(kind, name).klass)
-        # `add_class` would send the browser one more message for each class.
+        # A field of the widgets' wire format. `add_class` would send the browser a message for each class.
         self.widget = kind(_dom_classes=_prefixed(css).split(), **traits)
         self.hidden = False
 

@@ -5,9 +5,9 @@ from itertools import islice
 from tokenflip_rules import Roll, Table
 
 from ..names import spoken
-from .controls import Button, Desk, Drawer, Form, Note, aside, order
+from .controls import Button, Desk, Drawer, Form, Note, Order, aside
 from .fields import Flag, Number
-from .parts import Group, Markup, Part, Rows, Text, chip, tag
+from .parts import FromTable, Group, Markup, Part, Rows, Text, chip, tag
 from .reporting import reporting
 from .spends import Spends
 
@@ -56,32 +56,70 @@ def rolls(desk: Desk) -> Part:
         making,
         older,
         aside("No roll is open. Rolls from Foundry and the table page arrive here.", lambda t: not shown(t)),
-        Rows("column", shown, lambda key: _card(desk, key), exists=lambda table: table.rolls),
+        Cards(desk, shown),
     )
 
 
-def _card(desk: Desk, key: str) -> Part:
-    def is_open(table: Table) -> bool:
-        return table.rolls[key].open_at(desk.client.connection.now())
+class Cards(Rows[str]):
+    """A card is some twenty widgets, too slow to make while the DM waits, so one is made ahead in a lull."""
 
-    note = Note()
-    target = {
-        "target": Number("Target", lambda table: table.rolls[key].target, required=True),
-        "target_visible": Flag("Players see it", lambda table: table.rolls[key].target_visible),
-    }
-    takes_target = desk.table.rolls[key].kind not in ("initiative", "death_save")
-    return Group(
-        "column card",
-        Group(
-            "level",
-            Text("grow", lambda table: _summary(desk, table, key)),
-            Form(desk, "Set", {"op": "set_target", "roll": key}, target, css="", when=takes_target),
-            order(desk, "Resolve", {"op": "resolve_roll", "roll": key}, note, when=is_open),
-            order(desk, "Reopen", {"op": "reopen_roll", "roll": key}, note, when=lambda t: not is_open(t)),
-        ),
-        Spends(desk, key, note, when=is_open),
-        note,
-    )
+    def __init__(self, desk: Desk, shown: FromTable[list[str]]) -> None:
+        super().__init__("column", shown, self._deal, exists=lambda table: table.rolls)
+        self.desk = desk
+        self.spare: Card | None = None
+        self.drawn = desk.table
+
+    def show(self, table: Table) -> None:
+        super().show(table)
+        if table is self.drawn:
+            self.spare = self.spare or Card(self.desk)
+        self.drawn = table
+
+    def close(self) -> None:
+        super().close()
+        if self.spare:
+            self.spare.close()
+
+    def _deal(self, key: str) -> Part:
+        card, self.spare = self.spare or Card(self.desk), None
+        card.key = key
+        return card
+
+
+class Card(Group):
+    """It serves one roll only, so that a click which waited behind a busy cell cannot land on another."""
+
+    key: str
+
+    def __init__(self, desk: Desk) -> None:
+        def is_open(table: Table) -> bool:
+            return table.rolls[self.key].open_at(desk.client.connection.now())
+
+        def targeting(typed: Order) -> Order:
+            return {"op": "set_target", "roll": self.key, **typed}
+
+        def takes_target(table: Table) -> bool:
+            return desk.allows(table, targeting({"target": 0}))
+
+        note, client = Note(), desk.client
+        target = {
+            "target": Number("Target", lambda table: table.rolls[self.key].target, required=True),
+            "target_visible": Flag("Players see it", lambda table: table.rolls[self.key].target_visible),
+        }
+        super().__init__(
+            "column card",
+            Group(
+                "level",
+                Text("grow", lambda table: _summary(desk, table, self.key)),
+                Form(desk, "Set", targeting, target, css="", when=takes_target),
+                Button(desk, "Resolve", lambda: client.resolve_roll(self.key), note, when=is_open),
+                Button(
+                    desk, "Reopen", lambda: client.reopen_roll(self.key), note, when=lambda t: not is_open(t)
+                ),
+            ),
+            Spends(desk, lambda: self.key, note, when=is_open),
+            note,
+        )
 
 
 def _summary(desk: Desk, table: Table, key: str) -> Markup:

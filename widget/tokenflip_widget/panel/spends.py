@@ -1,5 +1,7 @@
 """The spends on one open roll, each with its price and odds."""
 
+from collections.abc import Callable
+
 from msgspec import to_builtins
 from msgspec.structs import replace
 
@@ -15,8 +17,8 @@ from .parts import FromTable, Group, Markup, Part, Rows, Text, chip, html, tag
 class Spends(Group):
     """What the DM, or a player for whom the DM acts, can spend on one roll."""
 
-    def __init__(self, desk: Desk, key: str, note: Note, when: FromTable[bool]) -> None:
-        self.desk, self.key, self.note = desk, key, note
+    def __init__(self, desk: Desk, roll: Callable[[], str], note: Note, when: FromTable[bool]) -> None:
+        self.desk, self.roll, self.note = desk, roll, note
         self.spender, self.story = fields.seat("Spend as"), fields.story()
         self.spender.on_change(desk.redraw)
         self.tier = fields.tier(blank="Their own")
@@ -39,7 +41,7 @@ class Spends(Group):
     def show(self, table: Table) -> None:
         spender = self.spender.read(table)
         try:
-            found = offers(table, DM, self.key, self.desk.client.connection.now(), spender)
+            found = offers(table, DM, self.roll(), self.desk.client.connection.now(), spender)
         except Refusal:  # That player cannot see this roll, or has left.
             found = []
         self.offers = {(spender, offer.label): self._for_tier(table, offer) for offer in found}
