@@ -34,6 +34,7 @@ from .table import (
     Table,
     excerpt,
 )
+from .turn import find
 from .upkeep.undo import Undo
 from .words import DM, VIEWER, Cause, Currency, Degree, Effect, Kind, Reaction, Reason, Seat, Visibility
 
@@ -83,6 +84,7 @@ __all__ = [
     "Visibility",
     "decide",
     "excerpt",
+    "find",
     "founding",
     "merge",
     "new_table",

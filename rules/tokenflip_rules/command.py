@@ -111,6 +111,7 @@ class RollSpend(Spend, kw_only=True):
     """Made on an open roll, or declared with its report. Every check comes before any change."""
 
     label: ClassVar[str]
+    place: ClassVar[int] = 1  # Among the offers, lowest first.
 
     roll: Id | None = None
 

@@ -97,9 +97,7 @@ def offers(
     distinct: dict[object, Offer] = {}
     for offer in found:
         distinct.setdefault((offer.command.op, offer.why_not or offer.label), offer)
-    return sorted(
-        distinct.values(), key=lambda offer: (offer.currency != "tokens", offer.command.op != "boost")
-    )
+    return sorted(distinct.values(), key=lambda offer: offer.command.place)
 
 
 def _spends(turn: Turn, roll: Roll) -> Iterator[RollSpend]:

@@ -18,11 +18,11 @@ from .stores import Store, StoreError
 T = TypeVar("T")
 
 
-class Versioned(Struct):
+class AnyHeader(Struct):
     tokenflip: Annotated[int, Meta(ge=1)]  # The format's version.
 
 
-class Header(Versioned):
+class Header(AnyHeader):
     table: Annotated[str, Meta(pattern=TABLE_ID)]
     entries: Annotated[int, Meta(ge=1)]
 
@@ -74,7 +74,7 @@ async def restore(store: Store, file: BinaryIO) -> tuple[str, Campaign]:
     number, row = next(rows, (1, ""))
     if not row:
         raise _fault(number, "the file is empty")
-    if (version := _decoded(number, row, Versioned, "a Tokenflip export's header").tokenflip) > FORMAT:
+    if (version := _decoded(number, row, AnyHeader, "a Tokenflip export's header").tokenflip) > FORMAT:
         raise _fault(number, f"the file is in format {version} and this Tokenflip reads {FORMAT}. Upgrade it")
     header = _decoded(number, row, Header, "a Tokenflip export's header")
 

@@ -10,12 +10,14 @@ from .frames import Update
 from .keys import Keys
 from .sockets import Close, Socket, framed
 
+CHECK_BACKLOGS_EVERY = 32 * 1024
 NO_SEAT = "That key opens no seat at this table. Check the link, or ask the DM for a new one."
 
 
 class Audience:
     def __init__(self) -> None:
         self.sockets: list[Socket] = []
+        self._unchecked_bytes = 0
         self._untold: dict[Seat, bytes] | None = None  # A seat that is not in it gets a viewer's frames.
 
     def announce(self, before: Table, line: Line) -> None:
@@ -32,10 +34,19 @@ class Audience:
     def flush(self) -> None:
         """One write for each socket, however many updates there are."""
         untold, self._untold = self._untold, None
-        if untold:
-            public = untold[VIEWER]
+        if not untold:
+            return
+        public = untold[VIEWER]
+        self._unchecked_bytes += len(untold.get(DM, public))
+        if self._unchecked_bytes > CHECK_BACKLOGS_EVERY:
+            self._unchecked_bytes = 0
             for socket in self.sockets:
+                socket.check_backlog()
+        for socket in self.sockets:
+            try:  # noqa: SIM105 (`suppress` would cost as much as the loop)
                 socket.write(untold.get(socket.seat, public))
+            except RuntimeError:
+                pass  # Its link is lost, and it is about to leave.
 
     def evict(self, keys: Keys) -> None:
         self.flush()

@@ -8,14 +8,14 @@ from typing import Annotated
 from msgspec import DecodeError, Meta, Struct, json
 from msgspec.structs import replace
 
-from tokenflip_rules import BLANK, DM, Entry, Outcome, Table, replay
+from tokenflip_rules import BLANK, Outcome, Table, replay
 
 from .keys import KeyChanges, Keys, with_changes
 from .stores import Store, StoreError
 
 FORMAT = 1
 IDS_REMEMBERED = 256
-SNAPSHOT_EVERY = 128
+SNAPSHOT_EVERY = 256
 PAGE = 500
 TABLE_ID = r"\A[a-z0-9][a-z0-9_-]{0,63}\Z"
 
@@ -37,12 +37,6 @@ decode_line = json.Decoder(Line).decode
 def new_line(outcome: Outcome, id: str | None = None, keys: KeyChanges | None = None) -> Line:
     mark = 10**14 + random.getrandbits(49)
     return Line(mark, f"server-{mark}" if id is None else id, outcome, keys)
-
-
-def key_line(table: Table, now: float, text: str, keys: KeyChanges) -> Line:
-    """A change of keys is an entry too, so that every process learns of it in order."""
-    entry = Entry(table.seq + 1, "keys", DM, now, text, table.session.number)
-    return new_line(Outcome(entry, {}, cover=entry.stub()), keys=keys)
 
 
 class Campaign(Struct):
@@ -71,7 +65,7 @@ class Campaign(Struct):
         return replace(self, ids=dict(self.ids))
 
 
-class Versioned(Struct):
+class AnySnapshot(Struct):
     format: int
 
 
@@ -88,7 +82,7 @@ async def load(store: Store, table: str) -> Campaign | None:
             return None
         campaign = _from_snapshot(snapshot)
         try:
-            async for line, raw in news(store, table, campaign):
+            async for line, raw in lines_after(store, table, campaign):
                 campaign.enter(line, raw)
         except Diverged:
             continue
@@ -96,7 +90,7 @@ async def load(store: Store, table: str) -> Campaign | None:
     raise StoreError("This table's snapshot does not match its ledger. Restore it from a backup.")
 
 
-async def news(store: Store, table: str, campaign: Campaign) -> AsyncIterator[tuple[Line, bytes]]:
+async def lines_after(store: Store, table: str, campaign: Campaign) -> AsyncIterator[tuple[Line, bytes]]:
     """The stored lines after the campaign's head. The caller enters each."""
     while True:
         seq = campaign.table.seq
@@ -119,7 +113,7 @@ async def outcomes(store: Store, table: str, span: range) -> list[Outcome]:
 
 def _from_snapshot(snapshot: bytes) -> Campaign:
     try:
-        if (found := json.decode(snapshot, type=Versioned).format) != FORMAT:
+        if (found := json.decode(snapshot, type=AnySnapshot).format) != FORMAT:
             raise StoreError(f"This table is stored in format {found}. Upgrade Tokenflip to open it.")
         return json.decode(snapshot, type=Campaign)
     except DecodeError as error:

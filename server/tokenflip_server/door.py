@@ -15,7 +15,7 @@ from .scribe import Scribe
 from .sockets import Close, Socket
 from .stores import StoreError
 
-HEARTBEAT_SECONDS = 30
+HEARTBEAT_SECONDS = 20
 
 
 class Door:
@@ -29,7 +29,7 @@ class Door:
         ws: web.WebSocketResponse[bool] = web.WebSocketResponse(
             compress=False,
             decode_text=False,
-            heartbeat=HEARTBEAT_SECONDS,
+            autoping=False,
             max_msg_size=limits.FRAME_BYTES + 1,
         )
         await ws.prepare(request)
@@ -39,9 +39,9 @@ class Door:
         self.sockets.add(socket)
         room = None
         try:
-            if (hello := await self._greet(ws, socket)) and (room := await self._seat(socket, table, hello)):
+            if (hello := await self._greet(socket)) and (room := await self._seat(socket, table, hello)):
                 await self._welcome(room, socket, hello.since)
-                await listen(ws, socket, room, self.scribe, self.rate)
+                await listen(socket, room, self.scribe, self.rate)
         except StoreError as error:
             socket.close(Close.TRY_AGAIN, error.message)
         finally:
@@ -52,12 +52,19 @@ class Door:
             await socket.closing
         return ws
 
+    async def keep_time(self) -> None:
+        """One heartbeat for all sockets. aiohttp's keeps a timer for each, and resets it on every frame."""
+        while True:
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            for socket in self.sockets:
+                socket.beat()
+
     async def close(self) -> None:
         for socket in self.sockets:
             socket.close(Close.STOPPING, "The server is stopping. Reconnect in a moment.")
         await asyncio.gather(*(socket.closing for socket in self.sockets if socket.closing))
 
-    async def _greet(self, ws: "web.WebSocketResponse[bool]", socket: Socket) -> Hello | None:
+    async def _greet(self, socket: Socket) -> Hello | None:
         if len(self.sockets) > limits.SOCKETS:
             socket.close(Close.TRY_AGAIN, f"The server is at its limit of {limits.SOCKETS} sockets.")
             return None
@@ -68,7 +75,9 @@ class Door:
         self._strangers[socket] = None
         try:
             async with asyncio.timeout(limits.HELLO_SECONDS):
-                message = await ws.receive()
+                message = await socket.ws.receive()
+                while await socket.is_heartbeat(message.type, message.data):
+                    message = await socket.ws.receive()
             if message.type not in DATA:
                 return None
             opening: Opening = read_json(message.data, Opening)
@@ -109,9 +118,9 @@ class Door:
     async def _welcome(self, room: Room, socket: Socket, since: int | None) -> None:
         table = room.campaign.table
         frame = welcome(table, socket.seat)
-        socket.hold()
+        held = socket.hold()
         if since is not None:
             frame["missed"] = await room.entries(
                 socket.seat, range(since + 1, table.seq + 1)[-limits.MISSED :]
             )
-        socket.release(frame)
+        socket.release(frame, held)

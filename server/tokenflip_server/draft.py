@@ -1,28 +1,18 @@
 """Deciding a table's waiting requests, one after another, before anything is stored or told."""
 
 import logging
-import secrets
 from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct, to_builtins
 
-from tokenflip_rules import DM, VIEWER, Outcome, Refusal, Table, decide, offers, quote, replay
-from tokenflip_rules.turn import find
+from tokenflip_rules import DM, Outcome, Refusal, Table, decide, offers, quote, replay
 
 from . import keys
-from .campaign import IDS_REMEMBERED, SNAPSHOT_EVERY, Campaign, Line, encode, key_line, new_line
-from .frames import (
-    AskOffers,
-    AskQuote,
-    Invite,
-    KeyRequest,
-    Play,
-    Question,
-    Register,
-    Revoke,
-    Rotate,
-)
+from .campaign import IDS_REMEMBERED, SNAPSHOT_EVERY, Campaign, Line, encode, new_line
+from .dice import roll_die
+from .frames import AskOffers, AskQuote, Invite, KeyRequest, Play, Question, Rotate
+from .key_requests import ending, key_line
 from .sockets import Socket
 from .stores import Append
 
@@ -39,10 +29,6 @@ class Job(Struct):
     table: Table | None = None
     answer: dict[str, Any] | None = None
     refusal: Refusal | None = None
-
-
-def roll_die(faces: int) -> int:
-    return secrets.randbelow(faces) + 1
 
 
 class Draft:
@@ -103,11 +89,10 @@ class Draft:
             raise Refusal("stale", "That was sent too long ago to tell if it was stored. Look at the ledger.")
 
         table, outcome = decide(self.table, seat, request.command, self.now, roll_die, self.ledger)
-        ended: keys.KeyChanges = {}
+        ended = None
         if table.players is not self.table.players:
-            for player in self.table.players.keys() - table.players.keys():
-                ended |= keys.revoking(self.keys, player)
-        self._write(job, new_line(outcome, request.id, ended or None), table)
+            ended = ending(self.keys, *self.table.players.keys() - table.players.keys()) or None
+        self._write(job, new_line(outcome, request.id, ended), table)
 
     def _write(self, job: Job, line: Line, table: Table) -> None:
         job.raw, job.line, job.table = encode(line), line, table
@@ -133,29 +118,8 @@ class Draft:
         if job.socket.gone and isinstance(request, Rotate):
             return  # The only copy of the new key would go nowhere.
         key = keys.new_key()
-        text, changes = self._key_changes(request, key)
-        if changes:
-            line = key_line(self.table, self.now, text, changes)
+        if line := key_line(self.table, self.keys, request, key, self.now):
             self._write(job, line, replay(self.table, line.outcome))
         job.answer = {"type": "done", "id": request.id}
         if isinstance(request, Invite | Rotate):
             job.answer |= {"type": "invited", "key": key, "link": job.socket.link + key}
-
-    def _key_changes(self, request: KeyRequest, key: str) -> tuple[str, keys.KeyChanges]:
-        if isinstance(request, Rotate):
-            return "The DM's key is replaced.", keys.rotating(self.keys, key)
-        seat = request.player or VIEWER
-        whom = find(self.table.players, seat, "player").name if request.player else "viewers"
-        match request:
-            case Invite():
-                return f"A link is made for {whom}.", keys.granting(self.keys, keys.fingerprint(key), seat)
-            case Register(code=code):
-                paired = keys.paired_fingerprint(code, seat)
-                changes = {} if paired in self.keys else keys.granting(self.keys, paired, seat)
-                return f"A browser is paired for {whom}.", changes
-            case Revoke(key=None):
-                return f"The keys of {whom} are revoked.", keys.revoking(self.keys, seat)
-        ended = keys.fingerprint(str(request.key).strip())
-        if self.keys.get(ended, DM) == DM:
-            raise Refusal("not_found", "That is no player's or viewer's key. `rotate` replaces the DM's.")
-        return "A link is revoked.", {ended: None}

@@ -87,6 +87,7 @@ class Revoke(Frame, tag="revoke"):
 
 class Rotate(Frame, tag="rotate"):
     id: RequestId
+    everyone: bool = False
 
 
 class Update(Frame, tag="update"):

@@ -1,18 +1,13 @@
-"""A key grants one seat at one table. Only its fingerprint is stored.
-
-These functions return changes to a table's keys, in which `None` ends one.
-"""
+"""A key grants one seat at one table. Only its fingerprint is stored."""
 
 import secrets
 from collections.abc import Mapping
 from hashlib import sha256
 
-from tokenflip_rules import DM, Refusal, Seat
-
-from . import limits
+from tokenflip_rules import Seat
 
 Keys = Mapping[str, Seat]
-KeyChanges = dict[str, Seat | None]
+KeyChanges = dict[str, Seat | None]  # `None` ends a key.
 
 
 def new_key() -> str:
@@ -34,20 +29,6 @@ def paired_fingerprint(code: str, player: str) -> str:
 
 def fingerprint(key: str, player: str = "") -> str:
     return paired_fingerprint(pairing_code(key), player)
-
-
-def granting(keys: Keys, hashed: str, seat: Seat) -> KeyChanges:
-    if sum(holder == seat for holder in keys.values()) >= limits.KEYS_A_SEAT:
-        raise Refusal("invalid", f"The limit is {limits.KEYS_A_SEAT} keys a seat. Revoke the old ones first.")
-    return {hashed: seat}
-
-
-def revoking(keys: Keys, seat: Seat) -> KeyChanges:
-    return {hashed: None for hashed, holder in keys.items() if holder == seat}
-
-
-def rotating(keys: Keys, dm_key: str) -> KeyChanges:
-    return revoking(keys, DM) | {fingerprint(dm_key): DM}
 
 
 def with_changes(keys: Keys, changes: KeyChanges) -> Keys:

@@ -3,9 +3,9 @@
 import asyncio
 import time
 
-from aiohttp import WSMsgType, web
+from aiohttp import WSMsgType
 
-from tokenflip_rules import Refusal
+from tokenflip_rules import Refusal, Undo
 
 from .frames import AskHistory, Ping, Play, Request, id_of, read_request, undo_in
 from .room import Room, unavailable
@@ -20,19 +20,23 @@ CROWDED = 1000  # Requests waiting at one table.
 COOL_OFF = 0.002  # Not reading for a moment pushes back on a flood, and lets other tables play.
 
 
-async def listen(
-    ws: "web.WebSocketResponse[bool]", socket: Socket, room: Room, scribe: Scribe, rate: float
-) -> None:
+async def listen(socket: Socket, room: Room, scribe: Scribe, rate: float) -> None:
     commands, questions = room.throttles.setdefault(socket.seat, (Throttle(rate), Throttle(rate)))
-    while (message := await ws.receive()).type in DATA and not socket.closing:
+    while True:
+        message = await socket.ws.receive()
+        socket.silence = 0
+        if socket.closing or message.type not in DATA:
+            if await socket.is_heartbeat(message.type, message.data):
+                continue
+            return
         try:
             request = read_request(message.data)
-            weight = 1 + _entries_read(request, room) // ENTRIES_A_REQUEST
             if type(request) is Play:
+                weight = _weight(request, room) if type(request.command) is Undo else 1
                 # A refusal means "not stored", so a resent command that was stored is never throttled.
                 allowed = commands.allows(weight) or room.campaign.stored_as(socket.seat, request.id)
             else:
-                allowed = questions.allows(weight)
+                allowed = questions.allows(_weight(request, room))
             if not allowed:
                 raise Refusal("rate_limited", f"The limit is {rate:g} a second for each seat. Slow down.")
 
@@ -51,8 +55,7 @@ async def listen(
             await asyncio.sleep(COOL_OFF)
 
 
-def _entries_read(request: Request, room: Room) -> int:
-    if type(request) is AskHistory:
-        return len(request.span(room.campaign.table.seq))
-    undo = undo_in(request)
-    return len(undo.needs(room.campaign.table.seq)) if undo else 0
+def _weight(request: Request, room: Room) -> int:
+    seq, undo = room.campaign.table.seq, undo_in(request)
+    to_read = request.span(seq) if type(request) is AskHistory else undo.needs(seq) if undo else ()
+    return 1 + len(to_read) // ENTRIES_A_REQUEST

@@ -10,9 +10,8 @@ from collections import deque
 
 from tokenflip_rules import DM, Entry, Outcome, Refusal, Seat, Undo, seen_entry
 
-from . import campaign as ledger
 from .audience import Audience
-from .campaign import Campaign, Diverged, Line
+from .campaign import Campaign, Diverged, Line, lines_after, load, outcomes, stored_line
 from .draft import Draft
 from .frames import KeyRequest, Play, Question, undo_in
 from .sockets import Close, Socket
@@ -47,10 +46,10 @@ class Room:
         return bool(self.waiting or self.checks or self.unchecked)
 
     async def entries(self, seat: Seat, span: range) -> list[Entry]:
-        return [seen_entry(outcome, seat) for outcome in await ledger.outcomes(self.store, self.id, span)]
+        return [seen_entry(outcome, seat) for outcome in await outcomes(self.store, self.id, span)]
 
     def must_read(self) -> bool:
-        return self.behind or (self._recalled is None and self._next_undo() is not None)
+        return self.behind or (self._next_undo() is not None and self._recalled is None)
 
     def take_news(self) -> None:
         """Enter what other processes stored, where it follows the head. That saves reading it."""
@@ -59,9 +58,9 @@ class Room:
             for append in news:
                 if append.head == self.campaign.head:
                     for raw in append.lines:
-                        self._follow(ledger.stored_line(raw), raw)
+                        self._follow(stored_line(raw), raw)
                     self.behind = False  # If there is still more, the next append finds out.
-                elif ledger.stored_line(append.lines[-1]).outcome.entry.seq > self.campaign.table.seq:
+                elif stored_line(append.lines[-1]).outcome.entry.seq > self.campaign.table.seq:
                     self.behind = True
         except StoreError:
             self.behind = True
@@ -73,7 +72,7 @@ class Room:
             self.drop_departed()
             if undo := self._next_undo():
                 span = undo.needs(self.campaign.table.seq)
-                self._recalled = await ledger.outcomes(self.store, self.id, span)
+                self._recalled = await outcomes(self.store, self.id, span)
         except Exception as cause:  # Whatever is wrong with one table, the others play on.
             error = (
                 cause
@@ -95,13 +94,13 @@ class Room:
         self._recalled = None
         if self.exists:
             try:
-                async for line, raw in ledger.news(self.store, self.id, self.campaign):
+                async for line, raw in lines_after(self.store, self.id, self.campaign):
                     self._follow(line, raw)
                     self.audience.flush()
                 return
             except Diverged:
                 pass
-        self.campaign = await ledger.load(self.store, self.id) or Campaign()
+        self.campaign = await load(self.store, self.id) or Campaign()
         self.audience.evict(self.campaign.keys)
         self.audience.resynchronise(self.campaign.table)
 

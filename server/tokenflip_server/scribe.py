@@ -114,7 +114,7 @@ class Scribe:
             else:
                 metrics.CONFLICTS.inc()
                 room.retry(draft)
-            if room.behind or room.has_work:
+            if room.waiting or room.behind:
                 self._ready[room] = None
         # All the system calls together: between them, the interpreter would keep losing its caches.
         for room, _ in drafts:

@@ -64,6 +64,7 @@ async def serve(
 
     async with AsyncExitStack() as stack:
         writing = asyncio.create_task(scribe.run())
+        stack.callback(asyncio.create_task(door.keep_time()).cancel)
         writing.add_done_callback(lambda _: stop.set())
         runner = web.AppRunner(
             app, access_log=None, shutdown_timeout=5, keepalive_timeout=limits.IDLE_HTTP_SECONDS

@@ -2,13 +2,13 @@
 
 import secrets
 import time
-from collections.abc import Callable
 
 from tokenflip_rules import DM, VIEWER, Refusal, founding
-from tokenflip_rules.turn import find
 
 from . import keys
-from .campaign import Campaign, encode, key_line, load, new_line
+from .campaign import Campaign, encode, load, new_line
+from .frames import KeyRequest, Revoke, Rotate
+from .key_requests import key_line
 from .stores import Append, Store, StoreError
 
 ATTEMPTS = 100
@@ -42,38 +42,23 @@ def no_such(store: Store, table: str) -> Refusal:
 async def rotate(store: Store, table: str, *, everyone: bool = False) -> str:
     """Replace the DM's key, and return the new one."""
     key = keys.new_key()
-
-    def changes(campaign: Campaign) -> keys.KeyChanges:
-        ended: keys.KeyChanges = dict.fromkeys(campaign.keys if everyone else ())
-        return ended | keys.rotating(campaign.keys, key)
-
-    await _change_keys(
-        store,
-        table,
-        "The host replaces every key." if everyone else "The host replaces the DM's key.",
-        changes,
-    )
+    await _change_keys(store, table, Rotate("", everyone), key)
     return key
 
 
 async def revoke(store: Store, table: str, seat: str) -> None:
-    if seat == DM:
-        raise Refusal("invalid", "A table always has a DM's key. `tokenflip table rotate` replaces it.")
-
-    def changes(campaign: Campaign) -> keys.KeyChanges:
-        find(dict.fromkeys((*campaign.table.players, VIEWER)), seat, "seat")
-        return keys.revoking(campaign.keys, seat)
-
-    await _change_keys(store, table, f"The host revokes the keys of {seat}.", changes)
+    if seat in (DM, ""):
+        raise Refusal(
+            "invalid", "Name a player, or `viewer`. `tokenflip table rotate` replaces the DM's key."
+        )
+    await _change_keys(store, table, Revoke("", None if seat == VIEWER else seat))
 
 
-async def _change_keys(
-    store: Store, table: str, text: str, changes: Callable[[Campaign], keys.KeyChanges]
-) -> None:
+async def _change_keys(store: Store, table: str, request: KeyRequest, new_key: str = "") -> None:
     for _ in range(ATTEMPTS):
         campaign = await fetch(store, table)
-        line = key_line(campaign.table, round(time.time(), 3), text, changes(campaign))
-        (result,) = await store.append([Append(table, campaign.head, [encode(line)])])
+        line = key_line(campaign.table, campaign.keys, request, new_key, round(time.time(), 3))
+        (result,) = await store.append([Append(table, campaign.head, [encode(line)] if line else [])])
         if isinstance(result, StoreError):
             raise result
         if result:

@@ -16,7 +16,9 @@ class Throttle:
         if not self._rate:
             return True
         now = monotonic()
-        if self._rested_at - now >= limits.BURST_SECONDS:
+        if self._rested_at < now:
+            self._rested_at = now
+        elif self._rested_at - now >= limits.BURST_SECONDS:
             return False
-        self._rested_at = max(self._rested_at, now) + weight / self._rate
+        self._rested_at += weight / self._rate
         return True

@@ -19,6 +19,7 @@ MOST_OFFERED = 6
 
 class Boost(RollSpend, tag="boost"):
     label = "Boost"
+    place = 0
 
     tokens: Annotated[int, Meta(ge=1, le=20)] = 1
 

@@ -16,6 +16,7 @@ class Inspire(RollSpend, tag="inspire"):
     who = "player"
     currency = "inspiration"
     label = "Inspire"
+    place = 2
 
     def cost(self, turn: Turn) -> int:
         return PRICE.at(turn.table)

@@ -15,6 +15,7 @@ class Succeed(RollSpend, tag="succeed"):
     who = "player"
     currency = "inspiration"
     label = "Succeed"
+    place = 2
 
     def cost(self, turn: Turn) -> int:
         return PRICE.at(turn.table)
