@@ -5,7 +5,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.page.screen import DESKTOP, PHONE, press
-from tokenflip_rules.options import ROLL_SPENDS
 
 ROOT = Path(__file__).parents[2]
 
@@ -107,9 +106,36 @@ def test_one_token_turns_over_unless_motion_is_reduced(dm, visit, motion, turnin
     assert screen.page.evaluate("turned.size") == turning
 
 
-def test_every_setting_price_and_roll_spend_has_its_words(dm):
-    strings = json.loads((ROOT / "foundry-module/lang/en.json").read_bytes())["TOKENFLIP"]
-    settings = dm.view["settings"]
-    assert strings["Setting"].keys() == settings.keys() - {"prices"}
-    assert strings["PriceOf"].keys() == settings["prices"].keys()
-    assert strings["Spend"].keys() == {spend().op for spend in ROLL_SPENDS}
+def test_a_rule_with_no_words_yet_goes_by_its_name(dm, visit):
+    strings = json.loads((ROOT / "foundry-module/lang/en.json").read_bytes())
+    words = strings["TOKENFLIP"]
+    del words["PriceOf"]["plan_magic"], words["Setting"]["level_cap"]
+    for part in "Title", "Hint", "Story", "Submit":
+        del words["Form"]["plan"][part]
+    screen = visit(dm.link)
+    screen.shows_pool(2, 1)
+    screen.page.route("**/lang/en.json", lambda route: route.fulfill(json=strings))
+    screen.page.reload()
+    expect(screen.spend("Plan").locator("[type=submit]")).to_have_text("Plan")
+    settings = screen.form("configure")
+    expect(settings.get_by_label("Plan magic", exact=True)).to_have_value("2")
+    expect(settings.get_by_label("Level cap", exact=True)).to_be_checked()
+
+
+def test_escape_closes_a_form_from_the_button_that_opened_it(dm, visit):
+    screen = visit(dm.link, PHONE)
+    screen.tab("Story")
+    form = screen.spend("Flashback")
+    expect(form.locator("[type=submit]")).to_be_in_viewport()
+    screen.page.keyboard.press("Escape")
+    expect(form).to_have_count(0)
+
+
+def test_between_sessions_the_dm_is_led_to_the_next_one(dm, visit):
+    dm.do("adjust_pool", dm=1)
+    dm.do("alter_scene", cause="mundane", effect="random")
+    dm.do("end_session")
+    screen = visit(dm.link)
+    press(screen.page, "Start the next session")
+    expect(screen.page.get_by_role("button", name="Start session")).to_be_in_viewport()
+    expect(screen.page.get_by_role("button", name="End round")).to_have_count(0)

@@ -84,7 +84,7 @@ def test_a_whole_evening(loaded, visit):
     )
     press(flashback, "admirer")
     submit(flashback)
-    expect(dm.page.get_by_text("To Ana: Intense (positive): admirer")).to_be_visible()
+    expect(dm.page.get_by_text("To Wren: Intense (positive): admirer")).to_be_visible()
     dm.shows_pool(1, 4)
 
     # An alteration that the players cannot afford, regraded by the DM.

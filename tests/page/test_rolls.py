@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.screen import PHONE, fill, press, submit
+from tests.page.screen import DESKTOP, PHONE, fill, press, submit
 
 
 def test_dice_are_read_as_people_type_them(dm, visit):
@@ -100,13 +100,85 @@ def test_offers_are_asked_for_only_on_screen_and_only_after_a_change_that_matter
     expect(ana.panel("own").get_by_role("button", name="Boost +1d6")).to_be_visible()
 
 
-def test_a_blind_roll_is_acknowledged_but_not_shown(dm, visit):
-    ana = visit(dm.invite("ana"), PHONE)
+@pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_a_blind_roll_is_acknowledged_but_not_shown(dm, visit, device):
+    ana = visit(dm.invite("ana"), device)
     ana.unfold("More")
-    fill(ana.form("report_roll"), {"Who sees it": "Blind"})
-    roll = ana.roll({"Real die": "17"})
-    expect(ana.page.locator(".ticker")).to_contain_text("out of sight")
+    form = ana.form("report_roll")
+    fill(form, {"Who sees it": "Blind"})
+    roll = ana.roll({"Skill": "Stealth"})
+    receipt = ana.page.get_by_text("Stealth: rolled blind")
+    expect(receipt).to_be_in_viewport()
     expect(roll).to_have_count(0)
+    expect(form.locator("[type=submit]")).to_have_text("Roll blind")
+    fill(form, {"Who sees it": "Public"})
+    expect(receipt).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "arrival",
+    [
+        {"op": "report_roll", "roll": "second", "kind": "attack", "d20s": [15]},
+        {"op": "claim", "as_": "ben", "reason": "flaw"},
+    ],
+    ids=["a roll", "a proposal"],
+)
+def test_a_tap_buys_nothing_just_after_the_rolls_have_moved(dm, visit, arrival):
+    dm.do("report_roll", roll="first", kind="attack", d20s=[15])
+    ana = visit(dm.invite("ana"))
+    page = ana.page
+    page.clock.install(time=0)
+    page.reload()
+    expect(ana.panel("first").get_by_role("button", name="Disadvantage")).to_be_visible()
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 2)
+    dm.do(**arrival)
+    expect(page.locator("[data-moved] [data-roll=first]")).to_be_visible()
+
+    page.clock.run_for(300)
+    top = ana.rolls.first.get_by_role("button", name="Disadvantage")
+    top.click(force=True)
+    assert ana.frames("command") == []
+    page.clock.resume()
+    top.click()
+    ana.shows_pool(1, 2)
+
+
+def test_a_group_flashback_is_priced_and_paid_at_the_chosen_tier(dm, visit):
+    dm.do("configure", settings={"require_story": True})
+    dm.do("adjust_pool", players=1)
+    ana = visit(dm.invite("ana"))
+    other = ana.roll({"Skill": "Stealth", "Real die": "8"})
+    expect(other.get_by_role("button", name="Advantage")).to_be_visible()
+    expect(other.get_by_label("The group's tier")).to_be_hidden()
+    roll = ana.roll({"Skill": "Persuasion", "Real die": "8"})
+    offer = roll.get_by_role("button", name="Group flashback")
+    fill(roll, {"The group's tier": "Tier 4"})
+    expect(offer).to_contain_text("That costs 4 and the players hold 3")
+    fill(roll, {"The group's tier": "Tier 3", "Story": "I sang at their wedding"})
+    expect(offer).to_contain_text("3 tokens")
+    offer.click()
+    ana.shows_pool(0, 4)
+    expect(roll.locator(".tokenflip-record")).to_contain_text("Group flashback")
+
+
+def test_the_dm_types_a_target_at_once_and_only_where_one_can_be_set(dm, visit):
+    dm.do("report_roll", roll="first", kind="initiative", as_="ana")
+    dm.do("report_roll", roll="swing", kind="attack", d20s=[15], as_="ana")
+    screen = visit(dm.link)
+    press(screen.panel("swing"), "Set target")
+    screen.page.keyboard.type("16\n")
+    expect(screen.panel("swing")).to_contain_text("vs 16 (secret)")
+    expect(screen.panel("first").get_by_role("button", name="Set target")).to_have_count(0)
+
+
+def test_a_burden_is_explained_before_it_lands(dm, visit):
+    ana = visit(dm.invite("ana"), PHONE)
+    dm.do("alter_scene", as_="ben", cause="unusual", effect="random", burden=["ana"])
+    dm.do("approve", proposal=next(iter(dm.view["proposals"])))
+    warning = ana.page.get_by_text("You carry a burden")
+    expect(warning).to_be_visible()
+    expect(ana.roll({"Attack": True})).to_contain_text("A stolen token brings disadvantage")
+    expect(warning).to_be_hidden()
 
 
 def test_updates_leave_typing_and_focus_alone(dm, visit):

@@ -136,7 +136,7 @@
 
 /** @typedef {{target: number, now: number, after: number, exact: string}} Odds */
 /** @typedef {{cost: number, currency?: Currency, text?: string, odds?: Odds[], outlook?: string}} Quote */
-/** @typedef {Quote & {command: Command, label: string, currency: Currency, why_not?: string}} Offer */
+/** @typedef {Quote & {command: Command, label: string, why_not?: string}} Offer */
 
 /**
  * A roll not yet made.

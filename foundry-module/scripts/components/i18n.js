@@ -3,7 +3,7 @@ import { Refusal } from "../client/refusal.js";
 /** @type {(key: string) => string} */
 let lookUp = (key) => key;
 
-/** @param {(key: string) => string} lookup The host's way to find "TOKENFLIP.Tray.Players" in lang/. */
+/** @param {(key: string) => string} lookup Finds "TOKENFLIP.Tray.Players" in lang/, or else returns the key. */
 export function useStrings(lookup) {
   lookUp = lookup;
 }
@@ -13,10 +13,27 @@ export function useStrings(lookup) {
  * @param {Record<string, string | number>} [values] For the string's `{placeholders}`.
  */
 export function t(key, values = {}) {
-  return lookUp(`TOKENFLIP.${key}`).replace(
-    /\{(\w+)\}/g,
-    (placeholder, name) => `${values[name] ?? placeholder}`,
-  );
+  const words = wordsIfAny(key);
+  if (words === undefined) console.error(`Tokenflip has no words for ${key}.`);
+  return (words ?? key).replace(/\{(\w+)\}/g, (placeholder, name) => `${values[name] ?? placeholder}`);
+}
+
+/**
+ * For what a new rule may bring before the language file knows of it.
+ * @param {string} key
+ */
+export function wordsIfAny(key) {
+  const fullKey = `TOKENFLIP.${key}`;
+  const words = lookUp(fullKey);
+  return words === fullKey ? undefined : words;
+}
+
+/**
+ * "Group flashback" for `group_flashback`.
+ * @param {string} name
+ */
+export function readable(name) {
+  return name.replaceAll("_", " ").replace(/^./, (initial) => initial.toUpperCase());
 }
 
 /**

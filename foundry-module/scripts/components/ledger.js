@@ -97,6 +97,8 @@ function entryRow(seat, entry, undone) {
       { op: "undo", entry: entry.seq },
       { confirm: true, quiet: true, about: entry.text },
     );
+  // An undo, and the refusal of one, name entries by number.
+  const number = undo && ` · ${t("Ledger.Number", { seq: entry.seq })}`;
   const mark = h("span.tokenflip-badge", t("Ledger.Undone"));
   const element = h(
     "li.tokenflip-entry",
@@ -107,7 +109,7 @@ function entryRow(seat, entry, undone) {
         "p",
         h("span", entry.text),
         entry.story && h("q", entry.story),
-        h("time", { datetime: at.toISOString() }, (today ? TIME : DATE).format(at)),
+        h("time", { datetime: at.toISOString() }, (today ? TIME : DATE).format(at), number),
       ),
       undo,
       mark,

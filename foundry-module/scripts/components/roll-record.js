@@ -2,8 +2,8 @@
 
 /** @import { Spend, TableRoll, View } from "../client/types.js" */
 import { h } from "./dom.js";
-import { t } from "./i18n.js";
-import { price, seatName } from "./words.js";
+import { readable, t } from "./i18n.js";
+import { characterName, price, seatName } from "./words.js";
 
 /**
  * Who rolled what: the dice, the total and how it came out.
@@ -11,8 +11,9 @@ import { price, seatName } from "./words.js";
  * @param {View} view
  */
 export function rollSummary(roll, view) {
-  const who = view.players[roll.player ?? ""]?.character.name ?? seatName(view, roll.player);
-  const what = roll.label ?? roll.skill ?? t(`Kind.${roll.kind}`);
+  const who = characterName(view, roll.player);
+  const kind = t(`Kind.${roll.kind}`);
+  const what = roll.label ? `${kind} · ${roll.label}` : (roll.skill ?? kind);
   const d20s = roll.d20s.map((face, index) => die(20, face, index !== roll.kept));
   const modifier =
     roll.modifier !== 0 && h("span", `${roll.modifier < 0 ? "−" : "+"}${Math.abs(roll.modifier)}`);
@@ -66,7 +67,7 @@ function spendLine(spend, view) {
   return h(
     "li",
     { "data-op": spend.op },
-    h("strong", t(`Spend.${spend.op}`)),
+    h("strong", readable(spend.op)),
     spend.d20s?.map((face) => die(20, face)),
     spend.boosts?.map((face) => die(6, face)),
     h("span", t("Roll.Paid", { name: seatName(view, spend.by), price: price(spend) })),

@@ -1,7 +1,8 @@
 /** @import { Seat } from "../client/seat.js" */
-/** @import { Offer, TableRoll } from "../client/types.js" */
+/** @import { Offer, TableRoll, View } from "../client/types.js" */
 import { Refusal } from "../client/refusal.js";
 import { h, keyed, redrawn } from "./dom.js";
+import { atTier, groupTierField, isGroupFlashback } from "./group-tier.js";
 import { t } from "./i18n.js";
 import { attempt, commandButton, isRepeat } from "./kit/buttons.js";
 import { checkField, numberField } from "./kit/fields.js";
@@ -45,9 +46,15 @@ export function rollPanel(seat, id, { summary = false, spendsOff } = {}) {
   });
   element.dataset.roll = id;
   const inquire = inquiry(seat, element, {
-    ask: (/** @type {string} */ roll) => seat.offers({ roll }),
+    async ask(/** @type {{roll: string, tier?: number}} */ { roll, tier }) {
+      const usual = await seat.offers({ roll });
+      return Promise.all(
+        usual.map((offer) => (tier && isGroupFlashback(offer) ? atTier(seat, offer, tier) : offer)),
+      );
+    },
     show: offers.show,
   });
+  offers.tier.element.addEventListener("input", update);
 
   function update() {
     const { rolls, players } = seat.view;
@@ -58,7 +65,7 @@ export function rollPanel(seat, id, { summary = false, spendsOff } = {}) {
     showFacts({ roll, names: Object.values(players).map(({ name, character }) => [name, character.name]) });
     note.hidden = !canSpend || !spendsOff;
     controls.show(roll, open);
-    inquire(canSpend && !spendsOff ? id : undefined, roll);
+    inquire(canSpend && !spendsOff ? { roll: id, tier: offers.tier.read() } : undefined, roll);
     // No update comes when a roll's time runs out.
     clearTimeout(closing);
     if (open) closing = window.setTimeout(update, (roll.closes_at - connection.now()) * 1000);
@@ -73,11 +80,13 @@ export function rollPanel(seat, id, { summary = false, spendsOff } = {}) {
  */
 function offerList(seat, id) {
   const story = storyInput();
+  const tier = groupTierField();
   const buttons = h("div.tokenflip-contents");
   const element = h(
     "div.tokenflip-offers",
     { role: "group", "aria-label": t("Roll.Offers"), hidden: true },
     buttons,
+    tier.element,
     story.input,
   );
 
@@ -111,10 +120,11 @@ function offerList(seat, id) {
   /** @param {Offer[]} [offers] */
   function show(offers = []) {
     element.hidden = !offers.length;
+    tier.element.hidden = !offers.some(isGroupFlashback);
     showButtons(byCommand(offers));
   }
 
-  return { element, show };
+  return { element, tier, show };
 }
 
 /**
@@ -127,6 +137,8 @@ function rollControls(seat, id) {
   const reopen = commandButton(seat, t("Roll.Reopen"), { op: "reopen_roll", roll: id }, { quiet: true });
   const target = {
     label: t("Roll.SetTarget"),
+    typed: true,
+    applies: (/** @type {View} */ view) => !["initiative", "death_save"].includes(view.rolls[id]?.kind),
     open: (/** @type {() => void} */ close) => targetForm(seat, id, close),
   };
   const element = h("div.tokenflip-roll-controls", menu(seat, isDm ? [target] : [], resolve, reopen));

@@ -3,7 +3,7 @@
 /** @import { MenuItem } from "./kit/menu.js" */
 import { h } from "./dom.js";
 import { SPEND_FORMS } from "./forms/index.js";
-import { t } from "./i18n.js";
+import { readable, wordsIfAny } from "./i18n.js";
 import { menu } from "./kit/menu.js";
 
 /**
@@ -14,8 +14,8 @@ import { menu } from "./kit/menu.js";
 export function spendMenu(seat, { options } = {}) {
   /** @type {MenuItem[]} */
   const items = Object.entries(SPEND_FORMS).map(([op, form]) => ({
-    label: t(`Form.${op}.Title`),
-    hint: t(`Form.${op}.Hint`),
+    label: wordsIfAny(`Form.${op}.Title`) ?? readable(op),
+    hint: wordsIfAny(`Form.${op}.Hint`),
     applies: (view) => seat.role !== "viewer" && form.applies(seat, view),
     open: (onDone) => form(seat, { ...options?.(op), onDone }),
   }));

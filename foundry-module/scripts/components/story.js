@@ -8,7 +8,7 @@ import { t } from "./i18n.js";
 import { commandButton } from "./kit/buttons.js";
 import { live } from "./kit/live.js";
 import { menu } from "./kit/menu.js";
-import { seatName, standing } from "./words.js";
+import { characterName, seatName, standing } from "./words.js";
 
 const MOST_NPCS = 12;
 
@@ -65,7 +65,7 @@ function npcRow(seat, id) {
   /** @param {Npc} npc */
   function show(npc) {
     const own = Object.entries(npc.toward).map(([player, toward]) =>
-      t("Story.Toward", { name: seatName(seat.view, player), standing: standing(toward) }),
+      t("Story.Toward", { name: characterName(seat.view, player), standing: standing(toward) }),
     );
     draw({ npc, own });
   }

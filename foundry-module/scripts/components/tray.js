@@ -139,7 +139,8 @@ function alterations(seat) {
     isDm &&
     shownIf(
       seat,
-      (view) => Object.values(view.alterations).some(({ effect }) => effect === "random"),
+      (view) =>
+        view.session.open && Object.values(view.alterations).some(({ effect }) => effect === "random"),
       endRoundButton(seat, { quiet: true }),
     );
   const element = live(seat, "tokenflip-alterations", [list, endRound], (view) => {

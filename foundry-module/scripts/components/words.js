@@ -41,6 +41,14 @@ export function seatName(view, seat = "dm") {
   return seat === "dm" ? t("Seat.Dm") : (view.players[seat]?.name ?? t("Seat.Gone"));
 }
 
+/**
+ * @param {View} view
+ * @param {string} [player] Or nothing for the DM's side.
+ */
+export function characterName(view, player) {
+  return view.players[player ?? ""]?.character.name ?? seatName(view, player);
+}
+
 /** @param {Pick<Quote, "cost" | "currency">} quote */
 export function price({ cost, currency }) {
   return currency ? counted(`Price.${currency}`, cost) : "";

@@ -5,6 +5,7 @@ import { t } from "/module/scripts/components/i18n.js";
 import { live } from "/module/scripts/components/kit/live.js";
 import { rollRecord, rollSummary } from "/module/scripts/components/roll-record.js";
 import { rollPanel } from "/module/scripts/components/roll.js";
+import { steady } from "./steady.js";
 
 const AT_A_TIME = 6;
 
@@ -21,7 +22,15 @@ export function rollFeed(seat) {
     { type: "button", "data-quiet": true, onclick },
     t("Page.MoreRolls"),
   );
-  const show = keyed(list, (id) => ({ element: h("li", rollPanel(seat, id, { summary: true })) }));
+  const show = keyed(list, (id) => ({
+    element: h("li", { "data-own": isOwn(id) }, rollPanel(seat, id, { summary: true })),
+  }));
+  const rowsChanged = steady(list, (row) => row.hasAttribute("data-own"));
+
+  /** @param {string} id */
+  function isOwn(id) {
+    return seat.view.rolls[id].player === seat.player;
+  }
 
   function onclick() {
     room += AT_A_TIME;
@@ -31,12 +40,13 @@ export function rollFeed(seat) {
   function update() {
     const rolls = newestFirst(seat);
     // However many goblins roll next, a player's own last roll stays, and so does one that is being typed in.
-    const own = seat.player && rolls.find(([, roll]) => roll.player === seat.player)?.[0];
+    const own = seat.player && rolls.find(([id]) => isOwn(id))?.[0];
     const inUse = list.querySelector("[data-roll]:focus-within")?.getAttribute("data-roll");
     const shown = rolls.filter(([id], place) => place < room || id === own || id === inUse);
     note.hidden = rolls.length > 0;
     more.hidden = shown.length === rolls.length;
     show(shown);
+    rowsChanged();
   }
 
   return live(seat, "tokenflip-stack", [list, note, more], (view, change) => {

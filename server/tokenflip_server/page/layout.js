@@ -37,6 +37,11 @@ export function tablePage(seat) {
     fill(spends, plays && card(t("Page.Spends"), spendMenu(acting)));
   }
 
+  function openSessionForm() {
+    tabs.show("dm");
+    main.querySelector("[data-op=start_session]")?.scrollIntoView({ block: "center" });
+  }
+
   playAs(seat);
   const ofThePool = shownIf(
     seat,
@@ -51,7 +56,7 @@ export function tablePage(seat) {
       { "aria-label": t("Page.Tray") },
       isDm && firstSteps(seat),
       tray(seat),
-      lull(seat, () => tabs.show("dm")),
+      lull(seat, openSessionForm),
     ),
 
     h("div.calls", proposals(seat)),
@@ -133,8 +138,9 @@ function navigation(main, names) {
 function ticker(seat) {
   const element = live(seat, "ticker", [], (_view, change) => {
     const entry = change?.entries.at(-1);
-    // Whoever rolls blind should at least hear that the roll was made.
-    if (entry && (entry.op !== "hidden" || entry.by === seat.player)) fill(element, h("p", entry.text));
+    if (!entry || entry.op === "hidden") return;
+    const own = entry.roll !== undefined && entry.by === (seat.player ?? "dm");
+    fill(element, h("p", { "data-own-roll": own }, entry.text));
   });
   element.role = "status";
   return element;
@@ -143,11 +149,11 @@ function ticker(seat) {
 /**
  * Between sessions, says why nothing can be spent.
  * @param {Seat} seat
- * @param {() => void} openDesk
+ * @param {() => void} onResume
  */
-function lull(seat, openDesk) {
+function lull(seat, onResume) {
   if (seat.role !== "dm")
     return shownIf(seat, ({ session }) => !session.open, h("p.lull", t("Page.Waiting")));
-  const resume = h("button.tokenflip-button.lull", { type: "button", onclick: openDesk }, t("Page.Resume"));
+  const resume = h("button.tokenflip-button.lull", { type: "button", onclick: onResume }, t("Page.Resume"));
   return shownIf(seat, ({ session }) => !session.open && session.number > 0, resume);
 }

@@ -2,8 +2,8 @@
 /** @import { Field, Values } from "/module/scripts/components/kit/fields.js" */
 import { randomId } from "/module/scripts/client/link.js";
 import { declarePicker } from "/module/scripts/components/declare.js";
-import { h } from "/module/scripts/components/dom.js";
-import { t } from "/module/scripts/components/i18n.js";
+import { h, redrawn } from "/module/scripts/components/dom.js";
+import { counted, t } from "/module/scripts/components/i18n.js";
 import {
   checkField,
   choiceField,
@@ -12,6 +12,7 @@ import {
   textField,
 } from "/module/scripts/components/kit/fields.js";
 import { commandForm } from "/module/scripts/components/kit/form.js";
+import { live } from "/module/scripts/components/kit/live.js";
 import { choices } from "/module/scripts/components/words.js";
 
 // The protocol takes a skill's English name.
@@ -33,12 +34,20 @@ export function roller(seat) {
   // Folding it away must not hide a spend that is about to be paid.
   declare.addEventListener("toggle", () => declare.open || picker.clear());
 
-  return commandForm(seat, {
+  const submit = h("span");
+  const showSubmit = redrawn(submit, (/** @type {string} */ words) => words);
+  const receipt = h("p.roll-note", { role: "status" });
+
+  const form = commandForm(seat, {
     op: "report_roll",
+    submit,
     fields: rollFields(seat, modifiers),
     footer: declare,
-    onValues: ({ kind, skill, advantage, disadvantage, visibility }) =>
-      picker.setUpcoming({ kind, skill, advantage, disadvantage, visibility }),
+    onValues({ kind, skill, advantage, disadvantage, visibility }) {
+      picker.setUpcoming({ kind, skill, advantage, disadvantage, visibility });
+      // The choice outlasts the roll and folds away, so the button says it.
+      showSubmit(t(`Page.Roll.Submit.${visibility}`));
+    },
     command: ({ dice, elven, ...values }) => ({
       ...values,
       roll: randomId(),
@@ -50,9 +59,29 @@ export function roller(seat) {
       modifiers.set(sortOf(sent), modifier);
       picker.clear();
       declare.open = false;
-      document.querySelector(`[data-roll="${roll}"]`)?.scrollIntoView({ block: "nearest" });
+      const panel = document.querySelector(`[data-roll="${roll}"]`);
+      const what = sent.label ?? sent.skill ?? t(`Kind.${sent.kind}`);
+      receipt.textContent = sent.visibility === "blind" && !panel ? t("Page.Roll.Blind", { what }) : "";
+      (panel ?? receipt).scrollIntoView({ block: "nearest" });
     },
   });
+  for (const event of ["input", "submit"])
+    form.addEventListener(event, () => receipt.replaceChildren(), { capture: true });
+  return h("div.tokenflip-stack", burdenNote(seat), form, receipt);
+}
+
+/**
+ * Says what a burden will do before it lands.
+ * @param {Seat} seat
+ */
+function burdenNote(seat) {
+  const note = h("p.roll-note", { "data-tone": "bad" });
+  const element = live(seat, "tokenflip-contents", note, ({ players }) => {
+    const burdens = seat.player === undefined ? 0 : players[seat.player]?.burdens;
+    element.hidden = !burdens;
+    if (burdens) note.textContent = counted("Page.Roll.Burdens", burdens);
+  });
+  return element;
 }
 
 /** @param {Values} values */
@@ -81,7 +110,11 @@ function rollFields(seat, modifiers) {
         ...SKILLS.map((skill) => /** @type {[string, string]} */ ([skill, skill])),
       ],
     }),
-    label: textField(t("Page.Roll.Label"), { when: of("attack", "save", "initiative"), narrow: true }),
+    label: textField(t("Page.Roll.Label"), {
+      when: of("attack", "save", "initiative"),
+      narrow: true,
+      placeholder: t(seat.role === "dm" ? "Page.Roll.DmLabelHint" : "Page.Roll.LabelHint"),
+    }),
     modifier: numberField(t("Page.Roll.Modifier"), {
       placeholder: "+0",
       start: (_view, values) => modifiers.get(sortOf(values)),

@@ -1,6 +1,6 @@
 /** @import { Seat } from "../../client/seat.js" */
 /** @import { Field, Values } from "../kit/fields.js" */
-import { t } from "../i18n.js";
+import { readable, t, wordsIfAny } from "../i18n.js";
 import { checkField, numberField } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
 
@@ -15,14 +15,14 @@ export function settingsForm(seat) {
   /** @type {Record<string, Field>} */
   const fields = {};
   for (const [name, value] of Object.entries(settings)) {
-    const look = { hint: t(`Setting.${name}.Hint`), start: () => current()[name] };
-    const label = t(`Setting.${name}.Name`);
+    const look = { hint: wordsIfAny(`Setting.${name}.Hint`), start: () => current()[name] };
+    const label = wordsIfAny(`Setting.${name}.Name`) ?? readable(name);
     fields[name] =
       typeof value === "boolean" ? checkField(label, look) : numberField(label, { ...look, required: true });
   }
   for (const name of Object.keys(prices)) {
     const look = { required: true, min: 0, folded: true, start: () => current().prices[name] };
-    fields[`prices.${name}`] = numberField(t(`PriceOf.${name}`), look);
+    fields[`prices.${name}`] = numberField(wordsIfAny(`PriceOf.${name}`) ?? readable(name), look);
   }
 
   return commandForm(seat, {

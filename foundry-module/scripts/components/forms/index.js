@@ -12,7 +12,7 @@ import { planForm } from "./plan.js";
  * @typedef {{(seat: Seat, options?: FormOptions): HTMLElement, applies: (seat: Seat, view: View) => boolean}} SpendForm
  */
 
-/** The spends that are not made on a roll, by op. Each has its words under `Form.<op>` in the language file. */
+/** The spends that are not made on a roll, by op. Each may have its words under `Form.<op>` in the language file. */
 export const SPEND_FORMS = {
   plan: planForm,
   flashback: flashbackForm,

@@ -2,7 +2,7 @@
 
 /** @import { Seat } from "../../client/seat.js" */
 /** @import { Behaviour } from "../kit/fields.js" */
-import { t } from "../i18n.js";
+import { t, wordsIfAny } from "../i18n.js";
 import { choiceField, sequenceField, textField } from "../kit/fields.js";
 import { choices, playerChoices } from "../words.js";
 
@@ -11,7 +11,7 @@ import { choices, playerChoices } from "../words.js";
  * @param {Behaviour} [behaviour]
  */
 export function storyField(op, behaviour) {
-  return textField(t("Field.Story"), { placeholder: t(`Form.${op}.Story`), ...behaviour });
+  return textField(t("Field.Story"), { placeholder: wordsIfAny(`Form.${op}.Story`), ...behaviour });
 }
 
 /**

@@ -3,7 +3,7 @@
 /** @import { Child } from "../dom.js" */
 /** @import { Field, Values } from "./fields.js" */
 import { h, redrawn } from "../dom.js";
-import { explain, t } from "../i18n.js";
+import { explain, readable, t, wordsIfAny } from "../i18n.js";
 import { price } from "../words.js";
 import { attempt, isRepeat } from "./buttons.js";
 import { inquiry } from "./inquiry.js";
@@ -23,7 +23,7 @@ import { live } from "./live.js";
  * @property {Record<string, Field>} fields By the command's own names, top to bottom.
  * @property {(values: Values, view: View) => Values} [command] If the values are not quite the command.
  * @property {boolean} [quoted] Show the server's price and preview, or its objection, before sending.
- * @property {string} [submit] The button's label, if not the op's usual one.
+ * @property {string | Node} [submit] The button's label, if not the op's usual one.
  * @property {string} [more] What to call the folded fields.
  * @property {Child} [footer] Goes above the button.
  * @property {Child} [actions] Go beside it.
@@ -43,7 +43,7 @@ export function commandForm(seat, { op, fields, preset = {}, command = (values) 
 
   const tag = h("span.tokenflip-price");
   const submit = h("button.tokenflip-button", { type: "submit", "data-primary": true, onclick });
-  submit.append(plan.submit ?? t(`Form.${op}.Submit`), tag);
+  submit.append(plan.submit ?? wordsIfAny(`Form.${op}.Submit`) ?? readable(op), tag);
   const preview = h("p.tokenflip-preview", { role: "status", "data-label": t("Form.Preview") });
   const more =
     all.some((field) => field.folded) &&

@@ -6,6 +6,14 @@ const RETRY_MS = 1000;
 const PASSING = ["offline", "rate_limited", "unavailable"];
 
 /**
+ * Whether the same question may be answered in a moment.
+ * @param {Refusal} refusal
+ */
+export function isPassing({ code }) {
+  return PASSING.includes(code);
+}
+
+/**
  * Keep the server's answer to a question fresh. It is asked only while `element` is on screen, once changes
  * have settled, and only if the question, or something that prices depend on, differs from last time.
  *
@@ -47,7 +55,7 @@ export function inquiry(seat, element, { ask, show }) {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (mine !== wanted) return;
-      if (!PASSING.includes(error.code)) return show(undefined, error);
+      if (!isPassing(error)) return show(undefined, error);
       mine.asked = false;
       if (seat.connection.state !== "closed") askIn(RETRY_MS);
     }

@@ -10,6 +10,7 @@ import { live } from "./live.js";
  * @property {string} [hint]
  * @property {(close: () => void) => Child} open Builds the panel, each time it is opened.
  * @property {(view: View) => unknown} [applies]
+ * @property {boolean} [typed] It is opened only to be typed in, so its first field takes the focus.
  */
 
 /**
@@ -19,7 +20,7 @@ import { live } from "./live.js";
  * @param {Child[]} extras Further buttons for the row.
  */
 export function menu(seat, items, ...extras) {
-  const panel = h("div.tokenflip-panel", { onkeydown });
+  const panel = h("div.tokenflip-panel");
   const buttons = items.map(({ label, hint }, index) =>
     h(
       "button.tokenflip-button",
@@ -41,6 +42,9 @@ export function menu(seat, items, ...extras) {
       items[index]?.open(() => content.isConnected && close()),
     );
     fill(panel, index >= 0 && content);
+    if (index < 0) return;
+    content.scrollIntoView({ block: "nearest" });
+    if (items[index].typed) content.querySelector("input")?.focus();
   }
 
   function close() {
@@ -50,16 +54,23 @@ export function menu(seat, items, ...extras) {
 
   /** @param {KeyboardEvent} event */
   function onkeydown(event) {
-    if (event.key !== "Escape") return;
+    if (event.key !== "Escape" || opened < 0) return;
     event.stopPropagation();
     close();
   }
 
-  return live(seat, "tokenflip-menu", [h("div.tokenflip-actions", buttons, ...extras), panel], (view) => {
-    items.forEach(({ applies }, index) => {
-      buttons[index].hidden = index !== opened && !(applies ? applies(view) : true);
-    });
-  });
+  const element = live(
+    seat,
+    "tokenflip-menu",
+    [h("div.tokenflip-actions", buttons, ...extras), panel],
+    (view) => {
+      items.forEach(({ applies }, index) => {
+        buttons[index].hidden = index !== opened && !(applies ? applies(view) : true);
+      });
+    },
+  );
+  element.addEventListener("keydown", onkeydown);
+  return element;
 }
 
 /**

@@ -1,0 +1,39 @@
+/** @import { Seat } from "../client/seat.js" */
+/** @import { Offer } from "../client/types.js" */
+import { Refusal } from "../client/refusal.js";
+import { explain, t } from "./i18n.js";
+import { selectField } from "./kit/fields.js";
+import { isPassing } from "./kit/inquiry.js";
+import { choices } from "./words.js";
+
+/** @param {Offer} offer */
+export function isGroupFlashback({ command }) {
+  return command.op === "group_flashback";
+}
+
+/** A group flashback is offered at the spender's own tier. This picks another. */
+export function groupTierField() {
+  const field = selectField(t("Roll.GroupTier"), {});
+  field.list?.([["", t("Form.flashback.UsualTier")], ...choices("Tier")]);
+  field.element.classList.add("tokenflip-group-tier");
+  return field;
+}
+
+/**
+ * The offer as the server prices it for a group of this tier.
+ * @param {Seat} seat
+ * @param {Offer} offer
+ * @param {number} tier
+ * @returns {Promise<Offer>}
+ */
+export async function atTier(seat, offer, tier) {
+  const { label } = offer;
+  const command = { ...offer.command, tier };
+  try {
+    // A table that requires stories quotes nothing without one.
+    return { ...(await seat.quote({ ...command, story: label })), command, label };
+  } catch (error) {
+    if (!(error instanceof Refusal) || isPassing(error)) throw error;
+    return { command, label, cost: 0, why_not: explain(error) };
+  }
+}
