@@ -30,8 +30,17 @@ def read(typed: object, kind: type[T]) -> T:
         return convert(tidied, kind)
     except ValidationError as error:
         problem, _, place = str(error).partition(" - at `$.")
-        where = f"`{place.removeprefix('command.')}" if place else "That"
-        raise Refusal("invalid", f"{where} is not valid: {problem[0].lower()}{problem[1:200]}.") from None
+        raise Refusal("invalid", _complaint(place.removeprefix("command.").rstrip("`"), problem)) from None
+
+
+def _complaint(field: str, problem: str) -> str:
+    """A slip of the finger on a page gets plain words. Only a program can send the wrong type."""
+    if field and (bound := re.fullmatch(r"Expected `(int|str)` (?:of length )?([<>])= (-?\d+)", problem)):
+        kind, sign, limit = bound.groups()
+        most, unit = "most" if sign == "<" else "least", " characters" if kind == "str" else ""
+        return f"“{field}” must be at {most} {limit}{unit}."
+    where = f"`{field}`" if field else "That"
+    return f"{where} is not valid: {problem[0].lower()}{problem[1:200]}."
 
 
 def choose(typed: object, choices: Collection[str], noun: str) -> str:

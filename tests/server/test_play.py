@@ -205,7 +205,7 @@ def test_a_bad_first_frame_closes_with_its_cause(dm_link, frame, cause):
         ("[]", "expected `object`"),
         ('{"type":"shout","id":"x"}', "'shout' is not a choice for `type`"),
         ('{"type":"command","id":"x","command":{"op":"end_session"}}', "`seen`"),
-        ('{"type":"command","id":"x","seen":1,"command":{"op":"boost","tokens":0}}', "`tokens`"),
+        ('{"type":"command","id":"x","seen":1,"command":{"op":"boost","tokens":0}}', "“tokens”"),
     ],
     ids=lambda value: value[:20],
 )
