@@ -23,7 +23,7 @@ class Setup:
     copies: int = 1  # Server processes.
     fsync: str | None = "always"  # Redis's. None is SQLite, where there is no rival.
     ceiling: bool = False
-    warm_up: int = 30_000  # Enough for V8 to optimise, and for each table to hold its 50 recent rolls.
+    warm_up: int = 30_000  # Enough for V8 to optimise, and for each table to hold all its recent rolls.
 
 
 @dataclass(frozen=True)

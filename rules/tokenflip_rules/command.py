@@ -4,7 +4,6 @@ A rule is a frozen type whose fields are the command's and whose tag is its `op`
 `upkeep` is all it takes: reading, storing, patches, quotes and undo are the same for every rule.
 """
 
-from functools import cache
 from typing import ClassVar, Literal, Self
 
 from msgspec import field
@@ -23,14 +22,11 @@ Who = Literal["dm", "player", "any"]
 
 
 class Command(Record, kw_only=True, tag_field="op"):
+    op: ClassVar[str]  # Its tag, which `discovery` copies here.
     who: ClassVar[Who] = "dm"
     undoable: ClassVar[bool] = True
 
     as_player: Id | None = field(default=None, name="as")
-
-    @property
-    def op(self) -> str:
-        return op_of(self.__class__)
 
     def check_seat(self, seat: Seat) -> None:
         if self.who == "dm" and seat != DM:
@@ -47,11 +43,6 @@ class Command(Record, kw_only=True, tag_field="op"):
     def play(self, turn: Turn) -> str:
         """Make the change on `turn`, or refuse, and return the sentence for the ledger."""
         raise NotImplementedError
-
-
-@cache
-def op_of(rule: type[Command]) -> str:
-    return str(rule.__struct_config__.tag)
 
 
 class Spend(Command, kw_only=True):
@@ -184,8 +175,9 @@ class RollSpend(Spend, kw_only=True):
         self.check_in_secret(turn, was, declared=declared)
         opening = self.pay(turn, cost)
 
-        boosts = tuple(map(turn.dice, (6,) * self.d6s()))
-        roll = d20.throw(replace(roll, boosts=was.boosts + boosts), turn.dice)
+        if boosts := tuple(map(turn.dice, (6,) * self.d6s())):
+            roll = replace(roll, boosts=was.boosts + boosts)
+        roll = d20.throw(roll, turn.dice)
         paid = Paid(self.op, turn.seat, cost, self.currency, roll.d20s[len(was.d20s) :], boosts, self.story)
         turn.put_roll(key, replace(roll, spends=was.spends | {f"{turn.seq}.{len(was.spends)}": paid}))
         title = turn.title(roll, dm="their own" if turn.seat == DM else "the DM's")

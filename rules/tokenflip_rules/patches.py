@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import cache
 from itertools import compress
-from operator import ne
+from operator import is_not
 from typing import Any
 
 from msgspec import Struct, StructMeta
@@ -50,12 +50,14 @@ def difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> Json:
 def _record_difference(old: Any, new: Any) -> Json:
     names, omitted = _layout(new.__class__)
     patch: Json = {}
-    for name in compress(names, map(ne, astuple(old), astuple(new))):
-        value = getattr(new, name)
+    for name in compress(names, map(is_not, astuple(old), astuple(new))):
+        held, value = getattr(old, name), getattr(new, name)
+        if held == value:
+            continue
         if type(value) is dict:
-            patch[name] = difference(getattr(old, name), value)
+            patch[name] = difference(held, value)
         elif type(type(value)) is StructMeta:
-            patch[name] = _record_difference(getattr(old, name), value)
+            patch[name] = _record_difference(held, value)
         else:
             patch[name] = None if name in omitted and value == omitted[name] else value
     return patch

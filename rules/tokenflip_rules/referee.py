@@ -6,7 +6,7 @@ from operator import or_
 from typing import TYPE_CHECKING
 
 from . import prices
-from .command import Command, op_of
+from .command import Command
 from .d20 import Dice
 from .ledger import Entry, Outcome
 from .options import OPTIONS
@@ -17,7 +17,7 @@ from .turn import Turn, find
 from .upkeep import UPKEEP
 from .words import DM, Name, Seat
 
-COMMANDS = {op_of(rule): rule for rule in (*UPKEEP, *OPTIONS)}
+COMMANDS = {rule.op: rule for rule in (*UPKEEP, *OPTIONS)}
 
 if TYPE_CHECKING:
     AnyCommand = Command

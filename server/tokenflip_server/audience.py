@@ -13,19 +13,19 @@ from .sockets import Close, Socket, framed
 CHECK_BACKLOGS_EVERY = 32 * 1024
 NO_SEAT = "That key opens no seat at this table. Check the link, or ask the DM for a new one."
 
+Frames = dict[Seat, bytes]  # A seat that is not in it gets the viewer's.
+
 
 class Audience:
     def __init__(self) -> None:
         self.sockets: list[Socket] = []
         self._unchecked_bytes = 0
-        self._untold: dict[Seat, bytes] | None = None  # A seat that is not in it gets a viewer's frames.
+        self._untold: Frames | None = None
 
     def announce(self, before: Table, line: Line) -> None:
         """Prepare a line's updates. `flush` must follow before anything else is sent or awaited."""
-        outcome = line.outcome
-        old = excerpt(before, outcome.changes)
         frames = {}
-        for seat, entry, patch in updates(old, outcome):
+        for seat, entry, patch in updates(excerpt(before, line.outcome.changes), line.outcome):
             frames[seat] = framed(Update(entry.seq, line.id, entry, patch))
         if untold := self._untold:
             frames = {seat: _for(seat, untold) + _for(seat, frames) for seat in untold | frames}
@@ -71,5 +71,5 @@ def welcome(table: Table, seat: Seat) -> dict[str, Any]:
     }
 
 
-def _for(seat: Seat, frames: dict[Seat, bytes]) -> bytes:
+def _for(seat: Seat, frames: Frames) -> bytes:
     return frames.get(seat) or frames[VIEWER]

@@ -41,7 +41,8 @@ class Door:
         try:
             if (hello := await self._greet(socket)) and (room := await self._seat(socket, table, hello)):
                 await self._welcome(room, socket, hello.since)
-                await listen(socket, room, self.scribe, self.rate)
+                # As a task, each frame wakes it alone, and not every caller up to aiohttp's handler.
+                await asyncio.create_task(listen(socket, room, self.scribe, self.rate))
         except StoreError as error:
             socket.close(Close.TRY_AGAIN, error.message)
         finally:

@@ -19,14 +19,20 @@ from .stores import Append
 log = logging.getLogger("tokenflip")
 
 
+class Written(Struct, gc=False):
+    """A line, its bytes, and the table after it."""
+
+    line: Line
+    raw: bytes
+    table: Table
+
+
 class Job(Struct):
-    """A request, and what came of it in the latest draft."""
+    """A request, and what came of it in a draft."""
 
     socket: Socket
     request: Play | Question | KeyRequest
-    line: Line | None = None
-    raw: bytes = b""
-    table: Table | None = None
+    written: Written | None = None
     answer: dict[str, Any] | None = None
     refusal: Refusal | None = None
 
@@ -34,9 +40,11 @@ class Job(Struct):
 class Draft:
     """It never alters the campaign, so a draft that the store turns down is simply dropped."""
 
-    __slots__ = ("campaign", "checks", "jobs", "keys", "ledger", "now", "table", "written")
+    __slots__ = ("append", "campaign", "checks", "jobs", "keys", "ledger", "now", "table")
 
-    def __init__(self, campaign: Campaign, now: float, ledger: Sequence[Outcome], checks: int) -> None:
+    def __init__(
+        self, id: str, campaign: Campaign, now: float, ledger: Sequence[Outcome], checks: int
+    ) -> None:
         self.campaign = campaign
         self.table = campaign.table
         self.keys = campaign.keys
@@ -44,19 +52,19 @@ class Draft:
         self.ledger = ledger
         self.checks = checks  # How many were waiting on the head when this was drafted.
         self.jobs: list[Job] = []
-        self.written: list[Job] = []
+        self.append = Append(id, campaign.head, [])
 
-    def add(self, socket: Socket, request: Play | Question | KeyRequest) -> None:
-        job = Job(socket, request)
+    def add(self, job: Job) -> None:
         self.jobs.append(job)
-        if socket.fingerprint not in self.keys:
+        request = job.request
+        if job.socket.fingerprint not in self.keys:
             return  # Revoked a moment ago. The socket is about to be closed.
         try:
             if type(request) is Play:
                 self._play(job, request)
             elif isinstance(request, Question):
-                job.answer = self._answer(socket, request)
-            elif isinstance(request, KeyRequest):
+                job.answer = self._answer(job.socket, request)
+            else:
                 self._change_keys(job, request)
         except Refusal as refusal:
             job.refusal = refusal.with_traceback(None)
@@ -65,23 +73,13 @@ class Draft:
             log.exception("A %s request failed.", type(request).__name__)
             job.refusal = Refusal("invalid", "The server failed on that, and changed nothing. Tell its host.")
 
-    def append(self, table_id: str) -> Append:
-        append = Append(table_id, self.campaign.head, [job.raw for job in self.written])
-        if self.table.seq // SNAPSHOT_EVERY > self.campaign.table.seq // SNAPSHOT_EVERY:
-            ahead = self.campaign.fork()
-            for job in self.written:
-                assert job.line
-                ahead.enter(job.line, job.raw, job.table)
-            append.snapshot = encode(ahead)
-        return append
-
     def _play(self, job: Job, request: Play) -> None:
         # Ids first, then age, then the rules: a resent command must never be judged a second time.
         seat = job.socket.seat
         seq = self.campaign.stored_as(seat, request.id)
-        for earlier in self.written:
-            if earlier.line and earlier.line.id == request.id and earlier.socket.seat == seat:
-                seq = earlier.line.outcome.entry.seq
+        for other in self.jobs:
+            if other.written and other.written.line.id == request.id and other.socket.seat == seat:
+                seq = other.written.table.seq
         if seq:
             job.answer = {"type": "duplicate", "id": request.id, "seq": seq}
             return
@@ -95,11 +93,17 @@ class Draft:
         self._write(job, new_line(outcome, request.id, ended), table)
 
     def _write(self, job: Job, line: Line, table: Table) -> None:
-        job.raw, job.line, job.table = encode(line), line, table
-        self.written.append(job)
+        job.written = written = Written(line, encode(line), table)
+        self.append.lines.append(written.raw)
         self.table = table
         if line.keys:
             self.keys = keys.with_changes(self.keys, line.keys)
+        if table.seq % SNAPSHOT_EVERY == 0:
+            ahead = self.campaign.fork()
+            for done in self.jobs:
+                if done.written:
+                    ahead.enter(done.written.line, done.written.raw, done.written.table)
+            self.append.snapshot = encode(ahead)
 
     def _answer(self, socket: Socket, question: Question) -> dict[str, Any]:
         match question:

@@ -7,6 +7,7 @@ from aiohttp import WSMsgType
 
 from tokenflip_rules import Refusal, Undo
 
+from .draft import Job
 from .frames import AskHistory, Ping, Play, Request, id_of, read_request, undo_in
 from .room import Room, unavailable
 from .scribe import Scribe
@@ -46,7 +47,7 @@ async def listen(socket: Socket, room: Room, scribe: Scribe, rate: float) -> Non
                 entries = await room.entries(socket.seat, request.span(room.campaign.table.seq))
                 socket.send({"type": "entries", "id": request.id, "entries": entries})
             else:
-                room.waiting.append((socket, request))
+                room.waiting.append(Job(socket, request))
                 scribe.wake(room)
                 if len(room.waiting) > CROWDED:
                     await asyncio.sleep(COOL_OFF)

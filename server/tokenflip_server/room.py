@@ -12,9 +12,9 @@ from tokenflip_rules import DM, Entry, Outcome, Refusal, Seat, Undo, seen_entry
 
 from .audience import Audience
 from .campaign import Campaign, Diverged, Line, lines_after, load, outcomes, stored_line
-from .draft import Draft
-from .frames import KeyRequest, Play, Question, undo_in
-from .sockets import Close, Socket
+from .draft import Draft, Job
+from .frames import undo_in
+from .sockets import Close
 from .stores import Append, Store, StoreError, Uncertain
 from .throttle import Throttle
 
@@ -27,7 +27,7 @@ class Room:
         self.store = store
         self.campaign = Campaign()
         self.audience = Audience()
-        self.waiting: deque[tuple[Socket, Play | Question | KeyRequest]] = deque()
+        self.waiting: deque[Job] = deque()
         self.checks: list[asyncio.Future[None]] = []  # Each waits to hear that the head is current.
         self.throttles: dict[Seat, tuple[Throttle, Throttle]] = {}
         self.behind = True  # The store holds lines that the campaign lacks.
@@ -81,7 +81,7 @@ class Room:
             )
             # With lines unread, there is no telling whether a waiting command is among them.
             while self.waiting:
-                self.waiting.pop()[0].close(Close.TRY_AGAIN, error.message)
+                self.waiting.pop().socket.close(Close.TRY_AGAIN, error.message)
             self._answer_checks(len(self.checks), error)
             raise error from None
         finally:
@@ -117,52 +117,52 @@ class Room:
 
     def drop_departed(self) -> None:
         """After a delay, a sender who left may have resent elsewhere and been told it was not stored."""
-        if any(socket.gone for socket, _ in self.waiting):
-            self.waiting, self._recalled = deque(entry for entry in self.waiting if not entry[0].gone), None
+        if any(job.socket.gone for job in self.waiting):
+            self.waiting, self._recalled = deque(job for job in self.waiting if not job.socket.gone), None
 
     def draft(self, now: float) -> Draft:
-        draft = Draft(self.campaign, now, self._recalled or (), len(self.checks))
+        draft = Draft(self.id, self.campaign, now, self._recalled or (), len(self.checks))
         self.unchecked, self._recalled = False, None
-        while self.waiting and len(draft.jobs) < JOBS_A_DRAFT:
+        while self.waiting:
+            draft.add(self.waiting.popleft())
             # An undo goes first in its draft, with its entries read up to the very head.
-            if draft.jobs and self._next_undo():
+            if self.waiting and (len(draft.jobs) == JOBS_A_DRAFT or self._next_undo()):
                 break
-            draft.add(*self.waiting.popleft())
         return draft
 
     def commit(self, draft: Draft) -> None:
-        campaign = self.campaign
         for job in draft.jobs:
-            if line := job.line:
-                self.audience.announce(campaign.table, line)
-                campaign.enter(line, job.raw, job.table)
-                if not line.keys:
+            if written := job.written:
+                self.audience.announce(self.campaign.table, written.line)
+                self.campaign.enter(written.line, written.raw, written.table)
+                if not written.line.keys:
                     continue
             self.audience.flush()  # An answer comes after the updates that it was worked out from.
             if job.refusal:
                 job.socket.refuse(job.request.id, job.refusal)
             elif job.answer:
                 job.socket.send(job.answer)
-            if line:
-                self.audience.evict(campaign.keys)
+            if written:
+                self.audience.evict(self.campaign.keys)
         if draft.checks:
             self._answer_checks(draft.checks)
 
     def retry(self, draft: Draft) -> None:
         self.behind = True
-        self.waiting.extendleft((job.socket, job.request) for job in reversed(draft.jobs))
+        self.waiting.extendleft(Job(job.socket, job.request) for job in reversed(draft.jobs))
 
     def fail(self, draft: Draft, error: StoreError) -> None:
         """Refuse what is surely not stored. Close on the rest, whose senders will resend."""
-        asked = [(job.socket, job.request) for job in draft.jobs] + list(self.waiting)
+        jobs = [*draft.jobs, *self.waiting]
         self.waiting.clear()  # Left to wait, each few of them would sit out a timeout of their own.
-        sent = draft.written if isinstance(error, Uncertain) else []
+        sent = [job for job in jobs if job.written and isinstance(error, Uncertain)]
         in_doubt = {(job.socket.seat, job.request.id) for job in sent}
-        for socket, request in asked:
-            if (socket.seat, request.id) in in_doubt or self.campaign.stored_as(socket.seat, request.id):
-                socket.close(Close.TRY_AGAIN, error.message)
+        for job in jobs:
+            seat, id = job.socket.seat, job.request.id
+            if (seat, id) in in_doubt or self.campaign.stored_as(seat, id):
+                job.socket.close(Close.TRY_AGAIN, error.message)
             else:
-                socket.refuse(request.id, unavailable(error))
+                job.socket.refuse(id, unavailable(error))
         self._answer_checks(len(self.checks), error)
 
     def _answer_checks(self, number: int, error: StoreError | None = None) -> None:
@@ -172,10 +172,8 @@ class Room:
                 check.set_exception(error) if error else check.set_result(None)
 
     def _next_undo(self) -> Undo | None:
-        if not self.waiting:
-            return None
-        socket, request = self.waiting[0]
-        return undo_in(request) if socket.seat == DM else None
+        undo = undo_in(self.waiting[0].request) if self.waiting else None
+        return undo if undo and self.waiting[0].socket.seat == DM else None
 
 
 def unavailable(error: StoreError) -> Refusal:

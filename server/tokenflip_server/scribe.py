@@ -56,8 +56,9 @@ class Scribe:
         return room
 
     def wake(self, room: Room) -> None:
+        if not self._ready:
+            self._stirred.set()
         self._ready[room] = None
-        self._stirred.set()
 
     def overhear(self, append: Append) -> None:
         if room := self.rooms.get(append.table):
@@ -90,7 +91,7 @@ class Scribe:
         return drafts
 
     async def _store(self, drafts: list[tuple[Room, Draft]]) -> None:
-        batch = [draft.append(room.id) for room, draft in drafts]
+        batch = [draft.append for _, draft in drafts]
         results: Sequence[bool | StoreError]
         began = time.monotonic()
         try:
@@ -107,7 +108,7 @@ class Scribe:
         for (room, draft), result in zip(drafts, results, strict=True):
             if result is True:
                 room.commit(draft)
-                stored += len(draft.written)
+                stored += len(draft.append.lines)
             elif isinstance(result, StoreError):
                 self._complain(room, result)
                 room.fail(draft, result)

@@ -107,7 +107,11 @@ def test_a_damaged_table_is_named_and_the_others_are_listed_and_played(
 def test_the_command_line_writes_beside_a_busy_sqlite_server(start_server, wire):
     server = start_server("--rate-limit", 0)
     dm = wire(new_table(server))
-    commands = [("revoke", table_of(dm.link), "viewer"), ("create", "Another")] * 2
+    dm.seat("Ana")
+    dm.invite("ana")
+    dm.invite()
+    revoking = [("revoke", table_of(dm.link), seat) for seat in ("ana", "viewer")]
+    commands = [revoking[0], ("create", "Another"), revoking[1], ("create", "A third")]
     played = 0
     with ThreadPoolExecutor(2) as pool:
         running = [pool.submit(tokenflip, "table", *command, *server.store) for command in commands]
@@ -115,7 +119,7 @@ def test_the_command_line_writes_beside_a_busy_sqlite_server(start_server, wire)
             dm.do(**GUARD)
             played += 1
     assert all(one.result().returncode == 0 for one in running)
-    assert export(dm.link, server.store).count(b"\n") == 1 + 1 + played + 2
+    assert export(dm.link, server.store).count(b"\n") == 1 + 4 + played + 2
     assert len(listed(server.store)) == 3
 
 

@@ -109,7 +109,7 @@ def test_the_dm_may_set_a_target_late(game):
         game.dm.set_target(target=15)
 
 
-def test_the_view_keeps_open_rolls_and_the_latest_32(game):
+def test_the_view_keeps_open_rolls_and_the_latest_20(game):
     game.ana.rolls("check", 5)
     still_open = game.last_roll
     made = []
@@ -117,8 +117,8 @@ def test_the_view_keeps_open_rolls_and_the_latest_32(game):
         game.bob.rolls("check", 5)
         game.bob.resolve_roll()
         made.append(game.last_roll)
-        assert {still_open, *made[-32:]} <= game.table.rolls.keys()
-        assert len(game.table.rolls) <= 48
+        assert {still_open, *made[-20:]} <= game.table.rolls.keys()
+        assert len(game.table.rolls) <= 28
 
 
 def test_declared_spends_are_paid_in_order_with_the_report(game):

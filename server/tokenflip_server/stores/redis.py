@@ -8,6 +8,7 @@ from hashlib import sha1
 from importlib.resources import files
 from typing import Any
 
+from hiredis import pack_command
 from msgspec import msgpack
 from redis.asyncio import Redis
 from redis.asyncio.connection import AbstractConnection
@@ -59,27 +60,26 @@ class RedisStore(Store):
         self._writer: AbstractConnection = self._pool.make_connection()  # type: ignore[no-untyped-call]
 
     async def append(self, batch: Sequence[Append]) -> Sequence[bool | StoreError]:
-        due = [a for a in batch if a.snapshot]
-        keys = [_ledger(a.table) for a in batch] + [_snapshot(a.table) for a in due]
+        due = {_snapshot(a.table): a.snapshot for a in batch if a.snapshot}
+        keys = [_ledger(a.table) for a in batch] + list(due)
         payload: Batch = [
             (a.table, a.head.decode(), [*map(bytes.decode, a.lines)], bool(a.snapshot)) for a in batch
         ]
         channels = (self._inbox.every_channel, self._inbox.channel)
-        results = await self._write(
-            len(keys), *keys, msgpack.encode(payload), *channels, *(a.snapshot for a in due)
-        )
+        results = await self._write(len(keys), *keys, msgpack.encode(payload), *channels, *due.values())
         if bytes in map(type, results):
             await self._writer.disconnect(nowait=True)  # After a failover, this may be a replica.
         return [_failure(ResponseError(r.decode())) if type(r) is bytes else r == 1 for r in results]
 
-    async def _write(self, *arguments: object) -> Any:
+    async def _write(self, *arguments: str | bytes | int) -> Any:
         writer, sent = self._writer, False
         try:
             async with asyncio.timeout(TIMEOUT):
                 await self._connect_writer()
                 sent = True
                 try:
-                    await writer.send_command("EVALSHA", APPEND_SHA, *arguments)
+                    # Packed in C. redis-py's own packing goes through Python for each key.
+                    await writer.send_packed_command(pack_command(("EVALSHA", APPEND_SHA, *arguments)))  # type: ignore[arg-type]
                     return await writer.read_response()
                 except NoScriptError:
                     await writer.send_command("EVAL", APPEND, *arguments)
