@@ -61,7 +61,7 @@ def _tidy(typed: Any, shape: inspect.Type, name: str) -> Any:
             return choose(typed, _IN_GAME_ORDER.get(frozenset(values)) or list(map(str, values)), f"`{name}`")
         case inspect.StrType(pattern=str(pattern)), str():
             if not typed.strip():
-                raise Refusal("invalid", f"`{name}` is blank. Fill it in.")
+                raise Refusal("invalid", f"“{name}” is blank. Fill it in.")
             lines = "\n".join(typed.strip().splitlines())
             return lines if re.search(pattern, lines) else " ".join(typed.split())
         case inspect.VarTupleType(item_type=item, max_length=most), list() | tuple():

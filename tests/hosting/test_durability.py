@@ -34,6 +34,7 @@ def test_after_a_rollback_a_repeated_number_is_not_taken_for_the_head(start_tune
     through_relay = ["--redis", f"redis://127.0.0.1:{relay.port}"]
     dm = wire(new_table(start_tuned(NO_POLLING | {"stores.redis.TIMEOUT": 60}, store=through_relay)))
     dm.seat("Ana")
+    dm.invite("ana")
     with RedisClient.from_url(redis.url) as client:
         client.save()
     forgotten = dm.do("start_session")["seq"]

@@ -67,7 +67,7 @@ def test_text_has_a_length_in_characters(field, limit, dm):
     if field == "story":
         command = {"op": "award", "player": "ana", "reason": "bond"}
     message = dm.attempt(**command | {field: "🐉" * (limit + 1)})["message"]
-    assert f"`{field}`" in message
+    assert f"“{field}”" in message
     assert str(limit) in message.replace(",", "")
     dm.do(**command | {field: "🐉" * limit})
 

@@ -109,7 +109,7 @@ def test_the_dm_ends_keys_on_every_process(server, second_server, wire):
         (["delete", "*"], "give a table's id or link"),
         (["revoke", "TABLE", "zed"], "There is no player 'zed'"),
         (["revoke", "TABLE", "dm"], "`tokenflip table rotate` replaces the DM"),
-        (["create", "  "], "`name` is blank"),
+        (["create", "  "], "“name” is blank"),
         (["create", "x" * 201], "200"),
         (["create", "\udcff"], "not valid text"),
         (["create", "Mine", "--public-url", "dice.example.org"], "give a scheme and a host"),

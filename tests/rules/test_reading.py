@@ -42,7 +42,7 @@ def test_case_spaces_and_line_ends_make_no_difference(clean, typed):
         ({"op": "claim", "reason": "pie"}, "Choose trait, ideal, bond, flaw or table."),
         ({"op": "bost"}, "'bost' is not a choice for `op`."),
         (NOLAN | {"teir": 1}, "'teir' is not a choice for a field's name."),
-        (NOLAN | {"name": " "}, "`name` is blank."),
+        (NOLAN | {"name": " "}, "“name” is blank."),
         (NOLAN | {"tier": 5}, "“tier” must be at most 4."),
         (ROLL | {"modifier": -500}, "“modifier” must be at least -100."),
         (NOLAN | {"name": "n" * 201}, "“name” must be at most 200 characters."),
