@@ -21,9 +21,10 @@ class Setup:
     tables: int = 200
     hot: bool = False
     copies: int = 1  # Server processes.
+    sticky: bool = False  # Each table keeps to one of them.
     fsync: str | None = "always"  # Redis's. None is SQLite, where there is no rival.
     ceiling: bool = False
-    warm_up: int = 30_000  # Enough for V8 to optimise, and for each table to hold all its recent rolls.
+    warm_up: int = 24_000  # Enough for V8 to optimise, and for each table to hold all its recent rolls.
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ async def contest(options: Options, setup: Setup, run: Callable[[Load], Awaitabl
             )
 
         async def warmed(host: Host) -> Load:
-            load = await enter(seated(host, setup.tables, hot=setup.hot))
+            load = await enter(seated(host, setup.tables, hot=setup.hot, sticky=setup.sticky))
             await load.flood(setup.warm_up)
             return load
 

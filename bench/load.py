@@ -65,10 +65,11 @@ class Load:
         self._over = asyncio.Event()
         self._fault: str | None = None
 
-    async def add_table(self, seed: int, *, hot: bool) -> None:
+    async def add_table(self, seed: int, *, hot: bool, sticky: bool) -> None:
         table = Table(await self.host.lay_table())
         self.tables.append(table)
-        for seat, server in zip(SEATS, cycle(self.servers)):
+        servers = [self.servers[seed % len(self.servers)]] if sticky else self.servers
+        for seat, server in zip(SEATS, cycle(servers)):
             socket = self.host.socket(table.keys.table, table.keys.seats[seat], self._hear, self._fail)
             await socket.open(server.port)
             table.sockets[seat] = socket
@@ -185,16 +186,18 @@ class Load:
 
 @asynccontextmanager
 async def seated(
-    host: Host, tables: int, *, hot: bool = False, at: Service | None = None
+    host: Host, tables: int, *, hot: bool = False, sticky: bool = False, at: Service | None = None
 ) -> AsyncIterator[Load]:
     """At a hot table all six seats send at once. At any other they take turns.
 
-    Each table's sockets are dealt out among the host's servers, unless all are `at` one.
+    Each table's sockets are dealt out among the host's servers, unless they are `sticky` (the tables are
+    dealt out instead) or all `at` one.
     """
     load = Load(host, [at] if at else host.servers)
     try:
         for first in range(0, tables, AT_ONCE):
-            await asyncio.gather(*(load.add_table(seed, hot=hot) for seed in range(tables)[first:][:AT_ONCE]))
+            seeds = range(tables)[first:][:AT_ONCE]
+            await asyncio.gather(*(load.add_table(seed, hot=hot, sticky=sticky) for seed in seeds))
         yield load
         load.check()
     finally:

@@ -12,7 +12,7 @@ from .module import module
 from .offers import offers
 from .screens import screens
 from .spends import spends
-from .throughput import everysec, hot, split, sqlite, throughput
+from .throughput import everysec, hot, split, sqlite, sticky, throughput
 from .waits import playtest, start
 
 Row = Callable[[Options], Iterator[Figure]]
@@ -22,6 +22,7 @@ ROWS: dict[str, Row] = {
     for row in (
         throughput,
         hot,
+        sticky,
         split,
         everysec,
         sqlite,

@@ -28,6 +28,11 @@ def hot(options: Options) -> Iterator[Figure]:
     return _rates("hot_", _flood(options, Setup(tables=1, hot=True, warm_up=10_000), 3000), ("≥", 1.5))
 
 
+def sticky(options: Options) -> Iterator[Figure]:
+    """200 tables, 100 on each of two processes, as Compose's Caddy keeps them"""
+    return _rates("sticky_", _flood(options, Setup(copies=2, sticky=True), 5000), ("≥", 1.5))
+
+
 def split(options: Options) -> Iterator[Figure]:
     """200 tables, each with 3 sockets on either of two processes"""
     return _rates("split_", _flood(options, Setup(copies=2), 5000), ("≥", 1.5))
