@@ -53,6 +53,7 @@ class Scribe:
         room.checks.append(check := asyncio.get_running_loop().create_future())
         self.wake(room)
         await check
+        self.store.watch(table, room.exists)
         return room
 
     def wake(self, room: Room) -> None:
@@ -65,11 +66,10 @@ class Scribe:
             room.news.append(append)
             self.wake(room)
 
-    def recheck(self) -> None:
-        for room in self.rooms.values():
-            if room.audience.sockets:
-                room.unchecked = True
-                self.wake(room)
+    def recheck(self, table: str) -> None:
+        if (room := self.rooms.get(table)) and room.exists:
+            room.unchecked = True
+            self.wake(room)
 
     def _draft(self, group: asyncio.TaskGroup) -> list[tuple[Room, Draft]]:
         now = round(time.time(), 3)
@@ -133,6 +133,7 @@ class Scribe:
         room.reading = None
         if not room.exists:
             del self.rooms[room.id]
+            self.store.watch(room.id, False)
         elif room.has_work or room.news:
             self.wake(room)
 
@@ -141,11 +142,12 @@ class Scribe:
             await asyncio.sleep(POLL_SECONDS)
             now = time.monotonic()
             for room in list(self.rooms.values()):
+                self.store.watch(room.id, bool(room.audience.sockets))
                 if room.audience.sockets or room.has_work or room.reading:
                     room.used_at = now
+                    self.recheck(room.id)
                 elif now - room.used_at > IDLE_SECONDS:
                     del self.rooms[room.id]
-            self.recheck()
 
     def _complain(self, room: Room, error: StoreError) -> None:
         metrics.STORE_ERRORS.inc()

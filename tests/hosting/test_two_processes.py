@@ -35,7 +35,7 @@ def test_no_refusal_quote_offer_or_welcome_comes_from_a_stale_cache(mute, own_re
 def test_a_lost_last_hint_is_mended_by_polling(mute, own_redis, redis_client, start_server, wire):
     writer = wire(new_table(mute))
     reader = wire(start_server(store=own_redis.flags).relink(writer.link))
-    eventually(lambda: len(redis_client.pubsub_channels()) == 2)
+    eventually(lambda: len(redis_client.pubsub_shardchannels()) == 2)
     reader.refresh()
     assert reader.reach(writer.do("start_session")["seq"]) == writer.view
 
@@ -43,7 +43,7 @@ def test_a_lost_last_hint_is_mended_by_polling(mute, own_redis, redis_client, st
 def test_a_resubscription_catches_up(mute, own_redis, redis_client, start_tuned, wire):
     writer = wire(new_table(mute))
     reader = wire(start_tuned(NO_POLLING, store=own_redis.flags).relink(writer.link))
-    eventually(lambda: len(redis_client.pubsub_channels()) == 2)
+    eventually(lambda: len(redis_client.pubsub_shardchannels()) == 2)
     reader.refresh()
     seq = writer.do("start_session")["seq"]
     redis_client.client_kill_filter(_type="pubsub")
@@ -65,9 +65,24 @@ def test_hints_alone_carry_updates_and_keep_to_their_database(own_redis, redis_c
     writer = wire(new_table(writing))
     run("table", "import", "-", *second, input=export(writer.link, first))
     reader, twin = wire(reading.relink(writer.link)), wire(elsewhere.relink(writer.link))
-    eventually(lambda: len(redis_client.pubsub_channels()) == 3)
+    eventually(lambda: len(redis_client.pubsub_shardchannels()) == 3)
 
     for op in ("start_session", "end_session") * 5:
         assert reader.reach(writer.do(op)["seq"]) == writer.view
     assert twin.refresh()["session"] == {"number": 0, "open": False}
     assert all(key.startswith(b"tokenflip:") for key in redis_client.pubsub_channels())
+
+
+def test_a_process_is_sent_only_the_tables_that_it_holds(own_redis, redis_client, start_tuned, wire):
+    writing, reading = (start_tuned(NO_POLLING, store=own_redis.flags) for _ in range(2))
+    shared, alone = wire(new_table(writing)), wire(new_table(writing))
+    reader = wire(reading.relink(shared.link))
+    eventually(lambda: len(redis_client.pubsub_shardchannels()) == 3)
+
+    def published():
+        return redis_client.info("commandstats").get("cmdstat_publish", {}).get("calls", 0)
+
+    alone.do("start_session")
+    assert published() == 0
+    assert reader.reach(shared.do("start_session")["seq"]) == shared.view
+    assert published() == 1

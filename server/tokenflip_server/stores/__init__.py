@@ -36,8 +36,8 @@ class Listener(Protocol):
     def overhear(self, append: Append) -> None:
         """Another process has stored this."""
 
-    def recheck(self) -> None:
-        """Any table may have changed."""
+    def recheck(self, table: str) -> None:
+        """That table may have changed."""
 
 
 class Store(ABC):
@@ -77,3 +77,6 @@ class Store(ABC):
 
     async def listen(self, listener: Listener) -> None:  # noqa: B027
         """Pass on what other processes do, if the store can. Any of it may be lost, late or known already."""
+
+    def watch(self, table: str, wanted: bool) -> None:  # noqa: B027
+        """Say whether the listener wants to hear of a table."""

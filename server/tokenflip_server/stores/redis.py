@@ -41,7 +41,7 @@ return 1
 DELETE = """
 redis.call('UNLINK', KEYS[1], KEYS[2])
 for _, channel in ipairs(redis.pcall('PUBSUB', 'CHANNELS', ARGV[2])) do
-  redis.pcall('PUBLISH', channel, '')
+  redis.pcall('PUBLISH', channel, ARGV[1])
 end
 return redis.call('SREM', KEYS[3], ARGV[1])
 """
@@ -144,6 +144,9 @@ class RedisStore(Store):
 
     async def listen(self, listener: Listener) -> None:
         await self._inbox.listen(listener)
+
+    def watch(self, table: str, wanted: bool) -> None:
+        self._inbox.watch(table, wanted)
 
     async def close(self) -> None:
         await self._writer.disconnect(nowait=True)
