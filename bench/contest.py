@@ -24,7 +24,7 @@ class Setup:
     sticky: bool = False  # Each table keeps to one of them.
     fsync: str | None = "always"  # Redis's. None is SQLite, where there is no rival.
     ceiling: bool = False
-    warm_up: int = 24_000  # Enough for V8 to optimise, and for each table to hold all its recent rolls.
+    warm_up: int = 30_000  # Enough for V8 to optimise, and for each table to hold all its recent rolls.
 
 
 @dataclass(frozen=True)

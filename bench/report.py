@@ -22,7 +22,7 @@ CHART = ROOT / "docs/images/performance.png"
 OPENING, CLOSING = "<!-- scripts/bench --write -->", "<!-- end -->"
 
 COLOURS: dict[type[Host], str] = {Tokenflip: "#b7791f", Peer: "#5a6b85", Ceiling: "#c3c9d2"}
-LOADS = {"200 tables": "", "One hot table": "hot_", "Two processes": "split_"}
+LOADS = {"200 tables": "", "One hot table": "hot_", "Two processes": "sticky_", "Split tables": "split_"}
 
 
 def publish(results: Mapping[str, Sequence[Figure]]) -> None:

@@ -1,6 +1,7 @@
 """Commands for each CPU-second of server plus Redis, with the load sending as fast as it is answered."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import uvloop
 
@@ -12,7 +13,7 @@ from ..options import Options
 
 def throughput(options: Options) -> Iterator[Figure]:
     """200 tables of 6 sockets"""
-    result = _flood(options, Setup(ceiling=True), 8000)
+    result = _flood(replace(options, rounds=2 * options.rounds), Setup(ceiling=True), 8000)
     yield from _rates("", result, ("≥", 2))
     for host, bursts in result.bursts.items():
         by_clock = [burst.commands / burst.seconds for burst in bursts]

@@ -42,7 +42,7 @@ class Routes:
             [
                 web.get("/", _page("front.html")),
                 web.get("/t/{table}", _page("table.html")),
-                web.get("/t/{table}/ws", _explained(self.websocket)),
+                web.get("/t/{table}/ws", self.websocket),
                 web.get("/t/{table}/export", _explained(self.export), allow_head=False),
                 web.post("/tables", _explained(self.create_table)),
                 web.get(assets.MANIFEST_PATH, _explained(self.manifest)),
@@ -63,7 +63,11 @@ class Routes:
 
     async def websocket(self, request: web.Request) -> web.StreamResponse:
         table = request.match_info["table"]
-        return await self.door.attend(request, table, keys.link(self.origin(request), table))
+        try:
+            link = keys.link(self.origin(request), table)
+        except Refusal as refusal:
+            return _explanation(refusal.code, refusal.message)
+        return await self.door.attend(request, table, link)
 
     async def export(self, request: web.Request) -> web.StreamResponse:
         table = request.match_info["table"]
@@ -122,12 +126,15 @@ def _explained(handler: Handler) -> Handler:
         try:
             return await handler(request)
         except Refusal as refusal:
-            code, message = refusal.code, refusal.message
+            return _explanation(refusal.code, refusal.message)
         except StoreError as error:
-            code, message = "unavailable", error.message
-        return web.json_response({"code": code, "message": message}, status=STATUS.get(code, 503))
+            return _explanation("unavailable", error.message)
 
     return explained
+
+
+def _explanation(code: str, message: str) -> web.Response:
+    return web.json_response({"code": code, "message": message}, status=STATUS.get(code, 503))
 
 
 def _bearer(request: web.Request) -> str:
