@@ -5,6 +5,7 @@ the head it was worked out from is still the head.
 """
 
 import asyncio
+import logging
 import time
 from collections import deque
 
@@ -17,6 +18,8 @@ from .frames import undo_in
 from .sockets import Close
 from .stores import Append, Store, StoreError, Uncertain
 from .throttle import Throttle
+
+log = logging.getLogger("tokenflip")
 
 JOBS_A_DRAFT = 16  # So that a busy table cannot keep the others waiting.
 
@@ -64,6 +67,15 @@ class Room:
                     self.behind = True
         except StoreError:
             self.behind = True
+        except Exception:
+            self.start_over()
+
+    def start_over(self) -> None:
+        """After a fault in telling of a stored line. The ledger has it, and other tables play on."""
+        log.exception("The table %s failed on a stored entry, and will be loaded again.", self.id)
+        for socket in self.audience.sockets:
+            socket.close(Close.TRY_AGAIN, "The server must load this table again. Reconnect.")
+        self.campaign, self.behind = Campaign(), True
 
     async def read(self) -> None:
         """Catch up with the store, and fetch the entries that a waiting undo needs."""

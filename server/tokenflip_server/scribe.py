@@ -107,7 +107,10 @@ class Scribe:
         stored = 0
         for (room, draft), result in zip(drafts, results, strict=True):
             if result is True:
-                room.commit(draft)
+                try:
+                    room.commit(draft)
+                except Exception:
+                    room.start_over()
                 stored += len(draft.append.lines)
             elif isinstance(result, StoreError):
                 self._complain(room, result)

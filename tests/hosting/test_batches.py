@@ -9,8 +9,20 @@ from threading import Barrier
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.hosting.tools import GUARD, NO_POLLING, do_all, export, failure, listed, new_table, run, send
-from tests.support.processes import tokenflip
+from tests.hosting.tools import (
+    GUARD,
+    NO_POLLING,
+    ROOT,
+    close_of,
+    do_all,
+    export,
+    failure,
+    listed,
+    new_table,
+    run,
+    send,
+)
+from tests.support.processes import Server, tokenflip
 from tests.support.wire import Wire, table_of
 from tokenflip_server import tables
 from tokenflip_server.stores import Append, StoreError
@@ -158,3 +170,15 @@ def test_a_file_that_is_not_sqlite_is_named_and_left_alone(sqlite):
     (file := sqlite[1] / "tokenflip.sqlite3").write_text("A shopping list. " * 100)
     assert f"{file}: file is not a database" in failure("table", "create", "Mine", *sqlite)
     assert file.read_text() == "A shopping list. " * 100
+
+
+def test_a_fault_in_telling_of_an_entry_stops_neither_the_server_nor_the_table(sqlite, tmp_path, wire):
+    broken = {"TUNED": '{"audience.updates": null}', "PYTHONPATH": str(ROOT)}
+    server = Server(tmp_path, sqlite, environment=broken)
+    server.command[2] = "tests.hosting.tuned"
+    with server:
+        dm, elsewhere = wire(new_table(server)), wire(new_table(server))
+        frame = send(dm, GUARD)
+        assert close_of(dm.socket).code == 1013
+        assert wire(dm.link).ask(**frame)["type"] == "duplicate"
+        assert elsewhere.ask("ping")["type"] == "pong"

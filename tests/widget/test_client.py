@@ -146,6 +146,15 @@ def test_the_client_follows_its_own_rotation(evening, client):
         client(old)
 
 
+def test_a_rotation_ends_other_links_only_if_asked(evening, client):
+    viewing = evening.invite()
+    evening.rotate()
+    assert client(viewing).seat == "viewer"
+    evening.rotate(everyone=True)
+    with pytest.raises(BadLink):
+        client(viewing)
+
+
 def test_an_export_is_saved_whole_or_not_at_all(start_server, client, tmp_path):
     server = start_server()
     dm = client(server.create_table("Éowyn's table"))

@@ -151,9 +151,12 @@ class Client(Commands):
         """End one `link`, else all of a player's links, else all read-only links."""
         self._ask("revoke", player=self._player(player), key=None if link is None else Link.parse(link).key)
 
-    def rotate(self) -> Link:
-        """Replace the DM's key. This client carries on with the new link, whose `url` you must keep."""
-        return Link.parse(self._ask("rotate")["link"])
+    def rotate(self, *, everyone: bool = False) -> Link:
+        """Replace the DM's key. This client carries on with the new link, whose `url` you must keep.
+
+        `everyone` ends all players' and viewers' keys too.
+        """
+        return Link.parse(self._ask("rotate", everyone=everyone or None)["link"])
 
     def export(self, path: str | PathLike[str]) -> Path:
         """Save the ledger as JSON Lines, without keys. A failed download leaves an older file as it was."""

@@ -15,6 +15,7 @@ from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import AuthenticationError, NoScriptError, RedisError, ResponseError
 
 from . import Append, Listener, Store, StoreError, Uncertain
+from .deadline import Deadline
 from .redis_inbox import Batch, Inbox
 from .redis_pool import TIMEOUT, pool_for
 
@@ -58,6 +59,7 @@ class RedisStore(Store):
         # Appends keep a connection to themselves: loads never delay them, and a failure to connect
         # (nothing was sent) can be told from a failure to answer.
         self._writer: AbstractConnection = self._pool.make_connection()  # type: ignore[no-untyped-call]
+        self._write_deadline = Deadline(TIMEOUT)
 
     async def append(self, batch: Sequence[Append]) -> Sequence[bool | StoreError]:
         due = {_snapshot(a.table): a.snapshot for a in batch if a.snapshot}
@@ -74,7 +76,7 @@ class RedisStore(Store):
     async def _write(self, *arguments: str | bytes | int) -> Any:
         writer, sent = self._writer, False
         try:
-            async with asyncio.timeout(TIMEOUT):
+            with self._write_deadline:
                 await self._connect_writer()
                 sent = True
                 try:
