@@ -11,7 +11,7 @@ from websockets.exceptions import ConnectionClosed
 
 from tests.hosting.tools import (
     GUARD,
-    NO_POLLING,
+    NO_RECHECKS,
     ROOT,
     close_of,
     do_all,
@@ -33,7 +33,7 @@ from tokenflip_server.stores.sqlite import SqliteStore
 @pytest.fixture
 def behind_relay(relay, start_tuned):
     """While the relay holds Redis's answers, commands pile up into one batch."""
-    return start_tuned(NO_POLLING | {"stores.redis.TIMEOUT": 60}, "--rate-limit", 0, store=relay.flags)
+    return start_tuned(NO_RECHECKS | {"stores.redis.TIMEOUT": 60}, "--rate-limit", 0, store=relay.flags)
 
 
 def queue(wire, commands):

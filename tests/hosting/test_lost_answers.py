@@ -2,13 +2,13 @@
 
 import pytest
 
-from tests.hosting.tools import GUARD, NO_POLLING, close_of, do_all, export, metric, new_table, send
+from tests.hosting.tools import GUARD, NO_RECHECKS, close_of, do_all, export, metric, new_table, send
 from tests.support.processes import eventually
 from tests.support.wire import table_of
 from tokenflip_server.campaign import IDS_REMEMBERED
 
 ROPE = {"op": "plan", "item": "Rope", "npc": "Hob"}
-PATIENT = NO_POLLING | {"stores.redis.TIMEOUT": 60}
+PATIENT = NO_RECHECKS | {"stores.redis.TIMEOUT": 60}
 
 
 @pytest.fixture
@@ -25,7 +25,7 @@ def dm(direct, wire):
 
 
 def test_an_append_that_times_out_and_then_lands_is_charged_once(dm, relay, start_tuned, wire):
-    slow = start_tuned(NO_POLLING | {"stores.redis.TIMEOUT": 2}, store=relay.flags)
+    slow = start_tuned(NO_RECHECKS | {"stores.redis.TIMEOUT": 2}, store=relay.flags)
     spender = wire(slow.relink(dm.link))
     spender.refresh()
     relay.upstream.clear()

@@ -2,7 +2,7 @@
 
 import time
 
-from tests.hosting.tools import GUARD, NO_POLLING, metric, new_table, send
+from tests.hosting.tools import GUARD, NO_RECHECKS, metric, new_table, send
 from tests.support.processes import eventually
 from tokenflip_server.room import JOBS_A_DRAFT
 from tokenflip_server.scribe import SLOW_SECONDS
@@ -12,7 +12,7 @@ LOOK = {"type": "quote", "id": "look", "command": {"op": "end_session"}}
 
 
 def test_a_queued_command_is_not_stored_after_its_resend_was_refused(own_redis, relay, start_tuned, wire):
-    slow = start_tuned(NO_POLLING | {"stores.redis.TIMEOUT": 60}, store=relay.flags)
+    slow = start_tuned(NO_RECHECKS | {"stores.redis.TIMEOUT": 60}, store=relay.flags)
     direct = start_tuned({}, store=own_redis.flags)
     dm = wire(new_table(slow))
     dm.seat("Ana")
@@ -36,7 +36,7 @@ def test_a_queued_command_is_not_stored_after_its_resend_was_refused(own_redis, 
 
 
 def test_one_timeout_answers_the_whole_queue(relay, start_tuned, wire):
-    server = start_tuned(NO_POLLING | {"stores.redis.TIMEOUT": 3}, store=relay.flags)
+    server = start_tuned(NO_RECHECKS | {"stores.redis.TIMEOUT": 3}, store=relay.flags)
     dm = wire(new_table(server))
     relay.downstream.clear()
     dm.send(**LOOK)

@@ -2,11 +2,11 @@
 
 import json
 import os
-from importlib import import_module
+from pkgutil import resolve_name
 
 if __name__ == "__main__":
     for path, value in json.loads(os.environ["TUNED"]).items():
-        module, _, name = f"tokenflip_server.{path}".rpartition(".")
-        assert hasattr(import_module(module), name), path
-        setattr(import_module(module), name, value)
-    import_module("tokenflip_server.cli").main()
+        owner, _, name = f"tokenflip_server.{path}".rpartition(".")
+        assert hasattr(resolve_name(owner), name), path
+        setattr(resolve_name(owner), name, (lambda *_: None) if value == "does nothing" else value)
+    resolve_name("tokenflip_server.cli").main()
