@@ -314,3 +314,21 @@ def test_with_the_server_down_a_roll_goes_through_at_once_and_unchanged(browser,
         server.start()
         expect(game.ben.online().roll("attack", 5).offer("boost")).to_be_visible()
         game.close()
+
+
+def test_the_chat_follows_cards_that_grow_in_the_same_frame(game):
+    cards = [game.ana.roll("attack", 11) for _ in range(4)]
+    for card in cards:
+        expect(card.offer("boost")).to_be_attached()
+    last = cards[-1].element.get_by_role("button", name="Let it stand")
+    last.evaluate(
+        """(button) => {
+            const log = button.closest(".chat-scroll");
+            log.scrollTop = log.scrollHeight;
+            log.style.overflowAnchor = "none";
+            for (const panel of log.querySelectorAll(".tokenflip-card")) {
+                panel.prepend(Object.assign(document.createElement("div"), { style: "height: 200px" }));
+            }
+        }"""
+    )
+    expect(last).to_be_in_viewport(ratio=1)

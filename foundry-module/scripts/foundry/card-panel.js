@@ -7,12 +7,11 @@ import { t } from "../components/i18n.js";
 import { mounted } from "../components/kit/live.js";
 import { rollPanel, rollRecord } from "../components/roll.js";
 import { cardOf } from "./cards.js";
+import { keepChatAtBottom } from "./chat-scroll.js";
 import { placesIn, showTargetsAsHit } from "./dnd5e/message.js";
 import { stampedRolls } from "./dnd5e/stamp.js";
 import { whyFrozen, whySpendsOff } from "./spends-off.js";
 import { table } from "./table.js";
-
-const NEAR_BOTTOM_PX = 32;
 
 export function decorateCards() {
   Hooks.on("dnd5e.renderChatMessage", (card, html) => {
@@ -78,22 +77,4 @@ function offersOn(message, { stamp }) {
   const offers = (/** @type {Seat} */ seat) => rollPanel(seat, stamp.id);
   // A GM who rolls for an absent player's character can spend for either side.
   return stamp.player && message.author?.isGM ? actingAs(connection, offers) : offers(new Seat(connection));
-}
-
-/**
- * Offers arrive after Foundry has scrolled to a new card, and a log that is off its bottom stops following the chat.
- * @param {HTMLElement} element
- * @param {AbortSignal} signal
- */
-function keepChatAtBottom(element, signal) {
-  let height = 0;
-  const observer = new ResizeObserver(() => {
-    const grown = element.offsetHeight - height;
-    height += grown;
-    const log = element.closest(".chat-scroll");
-    if (log && log.scrollHeight - log.scrollTop - log.clientHeight <= grown + NEAR_BOTTOM_PX)
-      log.scrollTop = log.scrollHeight;
-  });
-  observer.observe(element);
-  signal.addEventListener("abort", () => observer.disconnect());
 }
