@@ -11,6 +11,10 @@ def capped(table: Table, player: Player, points: int) -> int:
     return min(points, player.character.level) if table.settings.level_cap else points
 
 
+def over_cap(table: Table, player: Player) -> bool:
+    return capped(table, player, player.inspiration) < player.inspiration
+
+
 def gain(turn: Turn, op: str, key: str, player: Player, points: int = 0) -> str:
     """Store `player` with `points` more, less the excess. Returns a sentence if any was lost."""
     held = capped(turn.table, player, player.inspiration + points)

@@ -93,9 +93,7 @@ class FollowSheet(Command, tag="follow_sheet"):
         character = Character(self.name, was.level if growing else self.level, self.sheet, heir=growing)
         if character == was:
             raise Refusal("no_effect", "The table matches that sheet already. Nothing needs doing.")
-        if inspiration.capped(turn.table, replace(player, character=character), player.inspiration) < (
-            player.inspiration
-        ):
+        if inspiration.over_cap(turn.table, replace(player, character=character)):
             raise Refusal(
                 "no_effect", f"That level would cost {player.name} Inspiration. Confirm with `set_character`."
             )

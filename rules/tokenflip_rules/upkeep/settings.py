@@ -33,7 +33,7 @@ class Configure(Command, tag="configure"):
         told += [_spoken(name, value) for name, value in news.items()]
         text = f"The DM {listing(told).replace('_', ' ')}."
         for key, player in turn.table.players.items():
-            if inspiration.capped(turn.table, player, player.inspiration) < player.inspiration:
+            if inspiration.over_cap(turn.table, player):
                 text += inspiration.gain(turn, self.op, key, player)
         return text
 

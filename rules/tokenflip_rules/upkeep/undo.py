@@ -115,7 +115,7 @@ def _reverse(was: Any, became: Any, now: Any, path: Path) -> Any:
 
 def _check_sound(table: Table) -> None:
     for key, player in table.players.items():
-        if inspiration.capped(table, player, player.inspiration) < player.inspiration:
+        if inspiration.over_cap(table, player):
             raise Blocked(
                 f"Undoing that would put {player.name} over their cap.",
                 (("players", key, "inspiration"), ROSE),
