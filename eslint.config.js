@@ -1,14 +1,13 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const NODE_CODE = ["eslint.config.js", "bench/**"];
+const NODE_CODE = ["eslint.config.js", "bench/**", "web/build/**"];
 const FOUNDRY_GLOBALS =
   "Actor ChatMessage Combat CONFIG CONST Hooks Item Roll canvas dnd5e foundry fromUuid fromUuidSync game libWrapper ui";
-const FOUNDRY_AGNOSTIC = ["foundry-module/scripts/{client,components}/**", "server/**"];
 const AS_TEXT = "Users' text must stay text: build nodes with h().";
 
 export default [
-  { ignores: [".venv*/", "dist/"] },
+  { ignores: [".venv*/", "dist/", "**/bundle/", "web/generated/"] },
   js.configs.recommended,
   {
     rules: {
@@ -22,13 +21,12 @@ export default [
   { ignores: NODE_CODE, languageOptions: { globals: globals.browser } },
   {
     files: ["foundry-module/**/*.{js,mjs}", "tests/**/*.{js,mjs}"],
-    ignores: FOUNDRY_AGNOSTIC,
     languageOptions: {
       globals: Object.fromEntries(FOUNDRY_GLOBALS.split(" ").map((name) => [name, "readonly"])),
     },
   },
   {
-    files: ["foundry-module/**/*.{js,mjs}", "server/**/*.js"],
+    files: ["foundry-module/**/*.{js,mjs}", "web/**/*.js"],
     rules: {
       "no-restricted-properties": [
         "error",

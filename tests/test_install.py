@@ -58,13 +58,17 @@ def test_it_serves_the_page_and_the_module_and_plays_a_spend(programs, stranger,
         origin = link.partition("/t/")[0]
 
         wanted = re.findall(r'(?:src|href)="(/[^"]+)"', fetch(link).decode())
-        assert any(path.startswith("/module/") for path in wanted)
+        assert any(path.endswith(".js") for path in wanted)
         assert all(fetch(origin + path) for path in wanted)
 
         manifest = json.loads(fetch(f"{origin}/foundry/module.json"))
         module = zipfile.ZipFile(io.BytesIO(fetch(manifest["download"])))
-        source = ROOT / "foundry-module"
-        assert set(module.namelist()) == {path.relative_to(source).as_posix() for path in source.rglob("*.*")}
+        assert set(module.namelist()) == {
+            "module.json",
+            "lang/en.json",
+            "bundle/tokenflip.js",
+            "bundle/tokenflip.css",
+        }
         assert json.loads(module.read("module.json")) == manifest
 
         told = subprocess.check_output(

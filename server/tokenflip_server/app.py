@@ -50,7 +50,6 @@ class Routes:
                 web.get("/healthz", _explained(self.health)),
                 web.get("/metrics", _metrics),
                 web.static("/page", assets.PAGE),
-                web.static("/module", assets.MODULE),
                 web.route("*", "/{anything:.*}", _explained(_nothing)),
             ]
         )

@@ -4,15 +4,16 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-from msgspec import Struct, to_builtins
+from msgspec import Struct
 
-from tokenflip_rules import DM, Outcome, Refusal, Table, decide, offers, quote, replay
+from tokenflip_rules import DM, Outcome, Refusal, Table, decide, replay
 
 from . import keys
 from .campaign import IDS_REMEMBERED, SNAPSHOT_EVERY, Campaign, Line, encode, new_line
 from .dice import roll_die
-from .frames import AskOffers, AskQuote, Invite, KeyRequest, Play, Question, Rotate
+from .frames import Invite, KeyRequest, Play, Rotate
 from .key_requests import ending, key_line
+from .questions import Question
 from .sockets import Socket
 from .stores import Append
 
@@ -63,7 +64,7 @@ class Draft:
             if type(request) is Play:
                 self._play(job, request)
             elif isinstance(request, Question):
-                job.answer = self._answer(job.socket, request)
+                job.answer = request.answer(self.table, job.socket.seat, self.now, self.ledger)
             else:
                 self._change_keys(job, request)
         except Refusal as refusal:
@@ -104,17 +105,6 @@ class Draft:
                 if done.written:
                     ahead.enter(done.written.line, done.written.raw, done.written.table)
             self.append.snapshot = encode(ahead)
-
-    def _answer(self, socket: Socket, question: Question) -> dict[str, Any]:
-        match question:
-            case AskQuote(command=command):
-                quoted = quote(self.table, socket.seat, command, self.now, self.ledger)
-                return {"type": "quoted", "id": question.id, **to_builtins(quoted)}
-            case AskOffers(roll=roll, upcoming=upcoming):
-                if (subject := roll or upcoming) is None:
-                    raise Refusal("invalid", "Name a `roll`, or describe an `upcoming` one.")
-                found = offers(self.table, socket.seat, subject, self.now, question.as_player)
-                return {"type": "offered", "id": question.id, "offers": found}
 
     def _change_keys(self, job: Job, request: KeyRequest) -> None:
         if job.socket.seat != DM:

@@ -1,24 +1,20 @@
 """The protocol's frames. `docs/protocol.md` describes them."""
 
-from typing import Annotated, Any, dataclass_transform, final
+from typing import Annotated, Any, final
 
-from msgspec import DecodeError, Meta, Struct, field, json
+from msgspec import DecodeError, Meta, Struct, json
 
-from tokenflip_rules import AnyCommand, Entry, Refusal, Undo, Upcoming, read
+from tokenflip_rules import AnyCommand, Entry, Refusal, Undo, read
 from tokenflip_rules.words import Id
 
 from . import limits
+from .frame import Frame, RequestId
+from .questions import Question
 
 PROTOCOL = 1
 
-RequestId = Annotated[str, Meta(min_length=1, max_length=128)]
 Key = Annotated[str, Meta(max_length=256)]
 Seq = Annotated[int, Meta(ge=0, le=2**53)]
-
-
-@dataclass_transform(frozen_default=True)
-class Frame(Struct, frozen=True, forbid_unknown_fields=True, tag_field="type", gc=False):
-    pass
 
 
 class Hello(Frame, tag="hello"):
@@ -37,18 +33,6 @@ class Play(Frame, tag="command"):
     id: RequestId
     seen: Seq
     command: AnyCommand
-
-
-class AskQuote(Frame, tag="quote"):
-    id: RequestId
-    command: AnyCommand
-
-
-class AskOffers(Frame, tag="offers"):
-    id: RequestId
-    roll: Id | None = None
-    upcoming: Upcoming | None = None
-    as_player: Id | None = field(default=None, name="as")
 
 
 @final
@@ -99,7 +83,6 @@ class Update(Frame, tag="update"):
 
 Opening = Hello | Pair
 KeyRequest = Invite | Register | Revoke | Rotate
-Question = AskQuote | AskOffers
 Request = Play | Question | KeyRequest | AskHistory | Ping
 
 _decode_request = json.Decoder(Request).decode

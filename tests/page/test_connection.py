@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.page.screen import press, submit
 from tests.support.processes import eventually
 from tests.support.relay import Relay
+from tests.support.web_source import serve_web_source
 from tokenflip_server.limits import FRAME_BYTES
 
 
@@ -22,9 +23,9 @@ def through(relay, link):
 @pytest.fixture
 def run(server, visit):
     """Runs the body of an async function, with the client's exports and `given` in scope."""
-    page = visit(server.url).page
+    page = serve_web_source(visit(server.url).page)
     imports = """
-        const load = (name) => import(`/module/scripts/${name}.js`);
+        const load = (name) => import(`/web/${name}.js`);
         const { Connection } = await load("client/connection");
         const { parseLink, randomId } = await load("client/link");
         const join = (link) => new Promise((resolve) => {
@@ -173,11 +174,11 @@ def test_an_https_page_is_told_why_it_cannot_reach_a_plain_table(server, visit):
         route.fulfill(response=route.fetch(url=route.request.url.replace(secure, server.url)))
 
     page.route(f"{secure}/**", without_tls)
-    page.goto(secure)
+    serve_web_source(page).goto(secure)
     expect(page.get_by_label("Your link")).to_be_visible()
     # Only the state of a connection is given, so nothing is dialled.
     script = """async (url) => {
-        const { status } = await import("/module/scripts/components/status.js");
+        const { status } = await import("/web/components/status.js");
         const down = { url, state: "offline", trouble: { cause: "unreachable" }, on() {} };
         return document.body.appendChild(status(down)).textContent;
     }"""

@@ -1,13 +1,18 @@
 """Real Redis and Tokenflip processes on free loopback ports."""
 
-import json
+import asyncio
 import os
 import socket
 import subprocess
 import sys
 import time
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+from tokenflip_server import tables
+from tokenflip_server.stores.redis import RedisStore
+from tokenflip_server.stores.sqlite import SqliteStore
 
 TOKENFLIP = [sys.executable, "-m", "tokenflip_server"]
 DURABLE = ["--appendonly", "yes", "--appendfsync", "always", "--maxmemory-policy", "noeviction", "--save", ""]
@@ -133,8 +138,17 @@ class Server(Process):
 
     def create_table(self, name="The Sunless Road"):
         """Returns the DM link."""
-        done = tokenflip("table", "create", name, "--json", "--public-url", self.url, *self.store)
-        return json.loads(done.stdout)["dm_link"]
+
+        async def create():
+            flag, place = self.store
+            store = RedisStore(place) if flag == "--redis" else SqliteStore(Path(place))
+            try:
+                return await tables.create(store, name, self.url)
+            finally:
+                await store.close()
+
+        with ThreadPoolExecutor() as thread:  # Playwright may hold this thread's event loop.
+            return thread.submit(asyncio.run, create()).result()["dm_link"]
 
     def relink(self, link):
         """The same seat, through this process."""

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.support.processes import eventually
+from tests.support.web_source import serve_web_source
 from tests.transcripts.record import SCENES, record, stored
 from tests.transcripts.replay import Replay
 from tokenflip_widget import Client
@@ -34,13 +35,13 @@ class InPython:
 class InBrowser:
     def __init__(self, browser, server):
         # The page's policy would keep it from a socket on another port.
-        self.page = browser.new_page(bypass_csp=True)
+        self.page = serve_web_source(browser.new_page(bypass_csp=True))
         self.page.goto(server.url)
 
     def open(self, link):
         script = """async (link) => {
-            const { Connection } = await import("/module/scripts/client/connection.js");
-            const { parseLink } = await import("/module/scripts/client/link.js");
+            const { Connection } = await import("/web/client/connection.js");
+            const { parseLink } = await import("/web/client/link.js");
             window.connection = new Connection(parseLink(link));
         }"""
         self.page.evaluate(script, link)

@@ -57,7 +57,7 @@ const parts = {
   messages: new Collection("ChatMessage"),
   combats: new Collection("Combat"),
   settings: strict("game.settings", settings),
-  i18n: strict("game.i18n", { localize: strings.localize }),
+  i18n: strict("game.i18n", { localize: strings.localize, has: strings.has }),
   world: strict("game.world", { id: "sunless-road" }),
   modules: strict("game.modules", {
     /** @param {string} id */

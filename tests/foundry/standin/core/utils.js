@@ -45,6 +45,7 @@ const translations = { DND5E: { Advantage: "Advantage", Disadvantage: "Disadvant
 
 export const strings = {
   load: (/** @type {object} */ file) => mergeObject(translations, file),
+  has: (/** @type {string} */ key) => typeof getProperty(translations, key) === "string",
   /** @type {foundry.helpers.Localization["localize"]} */
   localize(key) {
     const text = getProperty(translations, key);

@@ -1,0 +1,48 @@
+/** Tells the chat of what happens away from any roll's card. */
+/** @import { Entry } from "../../web/client/types.js" */
+import { documentId, gmsThenPlayers, seeTo } from "./duty.js";
+import { table } from "./table.js";
+import { asHtml } from "./text.js";
+
+/** Every seat sees the same text for these, so a GM's browser gives nothing away by posting it. */
+const PUBLIC_OPS = new Set([
+  "start_session",
+  "end_session",
+  "plan",
+  "flashback",
+  "alter_scene",
+  "end_alteration",
+  "claim",
+  "approve",
+  "reject",
+  "award",
+  "give",
+  "character_died",
+]);
+
+/** @type {Set<string | null>} So that a line the GM deletes at once is not posted again by the next in line. */
+const posted = new Set();
+
+export function announceEntries() {
+  Hooks.on("createChatMessage", (message) => posted.add(message.id));
+  table.on("change", ({ view, before, entries, welcome }) => {
+    for (const entry of entries) {
+      const reverted = entry.op === "end_round" && !welcome && view.alterations !== before?.alterations;
+      if (PUBLIC_OPS.has(entry.op) || reverted || (entry.undoes && wasPosted(entry.undoes))) announce(entry);
+    }
+  });
+}
+
+/** @param {number} seq */
+const lineId = (seq) => documentId(table.connection?.url ?? "", `entry-${seq}`);
+
+/** @param {number} seq */
+const wasPosted = (seq) => posted.has(lineId(seq)) || game.messages.has(lineId(seq));
+
+/** @param {Entry} entry */
+function announce({ seq, text, story }) {
+  const content = `<p>${asHtml(text)}</p>${story ? `<blockquote>${asHtml(story)}</blockquote>` : ""}`;
+  const line = { _id: lineId(seq), content, speaker: { alias: "Tokenflip" } };
+  const post = () => ChatMessage.create(line, { keepId: true });
+  seeTo(`chat line ${seq}`, gmsThenPlayers(), () => (wasPosted(seq) ? undefined : post));
+}

@@ -1,0 +1,120 @@
+/** Spends chosen before a roll: in dnd5e's dialog, or armed in the tray for a roll that skips it. */
+/** @import { Connection } from "../../web/client/connection.js" */
+/** @import { Command, RollKind, Upcoming } from "../../web/client/types.js" */
+/** @import { RollDialog, RollProcess } from "./dnd5e/types.js" */
+import { Seat } from "../../web/client/seat.js";
+import { declarePicker } from "../../web/components/declare.js";
+import { h } from "../../web/components/dom.js";
+import { t } from "../../web/components/i18n.js";
+import { selectField } from "../../web/components/kit/fields.js";
+import { section } from "../../web/components/kit/menu.js";
+import { rollerOf } from "./characters.js";
+import { actorOf, audienceOfMode, kindOf, skillOf } from "./dnd5e/process.js";
+import { table } from "./table.js";
+
+/** @typedef {ReturnType<typeof declarePicker>} Picker */
+
+/** @type {RollKind[]} */
+const KINDS = ["attack", "check", "save", "death_save", "initiative"];
+
+/** @type {WeakMap<RollProcess, Picker>} A cancelled dialog's process is never seen again, and its ticks go with it. */
+const dialogPickers = new WeakMap();
+/** @type {{kind: RollKind, picker: Picker, showBadge: () => void} | undefined} */
+let armed;
+
+export function offerInDialogs() {
+  Hooks.on("renderD20RollConfigurationDialog", (dialog, html) => {
+    const [actor, upcoming] = [actorOf(dialog.config), upcomingIn(dialog)];
+    if (!table.live || !actor || !upcoming) return;
+    // dnd5e draws the dialog again whenever one of its fields changes.
+    const known = dialogPickers.get(dialog.config);
+    const as = game.user.isGM ? rollerOf(actor, table.live.view).player : undefined;
+    const picker = known ?? declarePicker(new Seat(table.live.connection, as), upcoming);
+    dialogPickers.set(dialog.config, picker);
+    picker.setUpcoming(upcoming);
+    if (html.contains(picker)) return;
+    const note = armedFor(actor, upcoming.kind).length > 0 && h("small", t("Foundry.Arm.InDialog"));
+    html
+      .querySelector(".dialog-buttons")
+      ?.before(
+        h(
+          "div.tokenflip.tokenflip-dialog",
+          { onkeydown },
+          h("strong", t("Foundry.DialogTitle")),
+          picker,
+          note,
+        ),
+      );
+  });
+}
+
+/**
+ * Enter in one of these fields would press the dialog's first button, which is Advantage.
+ * @param {KeyboardEvent} event
+ */
+function onkeydown(event) {
+  if (event.key === "Enter") event.preventDefault();
+}
+
+/**
+ * The tray's section for arming spends.
+ * @param {Connection} connection
+ */
+export function armingSection(connection) {
+  const picker = declarePicker(new Seat(connection), { kind: KINDS[0] });
+  const kind = selectField(t("Foundry.Arm.Next"), {});
+  kind.list?.(KINDS.map((each) => [each, t(`Kind.${each}`)]));
+  const element = section(t("Foundry.Arm.Title"), [kind.element, picker]);
+  const badge = h("span.tokenflip-badge", { "data-tone": "good", hidden: true }, t("Foundry.Arm.Armed"));
+  element.querySelector("summary")?.append(" ", badge);
+
+  const state = { kind: KINDS[0], picker, showBadge: () => void (badge.hidden = !picker.declared().length) };
+  armed = state;
+  picker.addEventListener("change", state.showBadge);
+  kind.element.addEventListener("input", () => {
+    state.kind = kind.read();
+    picker.clear();
+    picker.setUpcoming({ kind: state.kind });
+    state.showBadge();
+  });
+  return element;
+}
+
+/**
+ * The spends that go with a roll now being made. Those ticked in its dialog win; armed ones are used once.
+ * @param {Actor} actor
+ * @param {RollKind | undefined} kind
+ * @param {RollProcess} [process]
+ * @returns {Command[]}
+ */
+export function takeDeclared(actor, kind, process = {}) {
+  const ticked = dialogPickers.get(process)?.declared() ?? [];
+  if (ticked.length) return ticked;
+  const declared = armedFor(actor, kind);
+  if (declared.length) {
+    armed?.picker.clear();
+    armed?.showBadge();
+  }
+  return declared;
+}
+
+/**
+ * @param {Actor} actor
+ * @param {RollKind | undefined} kind
+ */
+function armedFor(actor, kind) {
+  const view = table.connection?.view;
+  if (!view || !armed || armed.kind !== kind) return [];
+  // A GM arms the DM's own tokens, which must not turn into a player's spend.
+  return game.user.isGM && rollerOf(actor, view).player ? [] : armed.picker.declared();
+}
+
+/**
+ * Advantage is left out: the button that closes the dialog decides it.
+ * @param {RollDialog} dialog
+ * @returns {Upcoming | undefined}
+ */
+function upcomingIn({ config, message }) {
+  const [kind, audience] = [kindOf(config), audienceOfMode(message)];
+  return kind && { kind, skill: skillOf(config), visibility: audience === "self" ? "private" : audience };
+}

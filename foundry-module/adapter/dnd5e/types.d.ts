@@ -1,0 +1,147 @@
+/** The parts of dnd5e that the adapter touches. The system publishes no types of its own. */
+import type { RollKind, TableRoll } from "../../../web/client/types.js";
+
+export type DieResult = foundry.dice.terms.DiceTerm.Result;
+
+/** A die term, live or as JSON. */
+export interface DieData {
+  faces: number;
+  number: number;
+  modifiers: string[];
+  results: DieResult[];
+  options: { advantageMode?: number; target?: number; criticalSuccess?: number; criticalFailure?: number };
+}
+
+export type Terms = [DieData, ...{ operator?: string }[]];
+
+export interface D20Roll {
+  constructor: Function & { fromData(data: object): D20Roll };
+  data: object;
+  terms: Terms;
+  total: number;
+  isCritical: boolean;
+  isFumble: boolean;
+  options: {
+    advantage?: boolean;
+    disadvantage?: boolean;
+    advantageMode?: number;
+    elvenAccuracy?: boolean;
+    target?: number | null;
+    tokenflip?: Stamp;
+    /** Names the spends declared in the initiative dialog. */
+    tokenflipTicket?: string;
+  };
+  resetFormula(): string;
+}
+
+/** Rides in a roll's options, so that it follows the roll into whichever card shows it. */
+export interface Stamp {
+  format: number;
+  id: string;
+  kind?: RollKind;
+  player?: string;
+  /** The total as Tokenflip last left it. */
+  total: number;
+  off?: "UnknownRoll" | "Midi";
+  activity?: string;
+  /** The death-save counters before this roll. */
+  counters?: Counters;
+  amended?: {
+    original: { terms: Terms; total: number; target?: number | null };
+    /** The table's roll that the card now shows, less its secrets. */
+    shown: TableRoll;
+    seq: number;
+  };
+}
+
+export interface Counters {
+  success: number;
+  failure: number;
+  hp: number;
+}
+
+export interface RollProcess {
+  hookNames?: string[];
+  subject?: Actor | { actor: Actor | null; uuid: string; item: { name: string } };
+  skill?: string;
+  advantage?: boolean;
+  disadvantage?: boolean;
+  evaluate?: boolean;
+  event?: Event;
+  workflow?: object;
+  midiOptions?: { workflow?: object; workflowId?: string };
+}
+
+export interface RollMessage {
+  rollMode?: string;
+  data?: { flavor?: string; speaker?: { alias?: string } };
+}
+
+export interface RollDialog {
+  config: RollProcess;
+  message: RollMessage;
+}
+
+export type BuildEvaluate = (rolls: D20Roll[], process?: RollProcess, message?: RollMessage) => Promise<void>;
+
+export interface Sheet {
+  attributes: { hp: { value: number }; death: { success: number; failure: number } };
+  details?: {
+    level?: number;
+    cr?: number | null;
+    trait?: string;
+    ideal?: string;
+    bond?: string;
+    flaw?: string;
+  };
+}
+
+export interface Dnd5eConfig {
+  Dice: { D20Roll: { buildEvaluate?: BuildEvaluate; getMessageMode(): string } };
+  DND5E: { skills: Record<string, { fullKey?: string } | undefined> };
+}
+
+declare module "fvtt-types/configuration" {
+  interface AssumeHookRan {
+    ready: never;
+  }
+
+  interface SettingConfig {
+    "tokenflip.address": string;
+    "dnd5e.attackRollVisibility": string;
+    "dnd5e.challengeVisibility": string;
+  }
+
+  interface FlagConfig {
+    Actor: { dnd5e: { isPolymorphed?: boolean; originalActor?: string } };
+    User: {
+      tokenflip: {
+        pairing?: { address: string; code: string } | null;
+        seatedAt?: string;
+        delivered?: Record<string, boolean>;
+      };
+    };
+  }
+
+  namespace Hooks {
+    interface HookConfig {
+      "dnd5e.renderChatMessage": (message: ChatMessage.Stored, html: HTMLElement) => void;
+      "dnd5e.postDamageRollConfiguration": (
+        rolls: unknown[],
+        process: RollProcess,
+        dialog: object,
+        message: RollMessage,
+      ) => void;
+      renderD20RollConfigurationDialog: (dialog: RollDialog, html: HTMLElement) => void;
+      "tokenflip.entry": (entry: object) => void;
+    }
+  }
+}
+
+declare global {
+  const libWrapper: { register(module: string, target: string, wrapper: Function, type: "WRAPPER"): void };
+
+  interface ReadyGame {
+    dice3d?: { showForRoll(roll: Roll.Any, user: User | null, synchronize: boolean): Promise<boolean> };
+  }
+}
