@@ -1,13 +1,15 @@
 /** @import { Bonds, Command, Entry, TableRoll, Update, View, Welcome, You } from "./types.js" */
-/** @import { Trouble } from "./line.js" */
-import { Line } from "./line.js";
+/** @import { OpenTransport, Trouble } from "./transport.js" */
 import { randomId, socketUrl } from "./link.js";
 import { mergePatch } from "./patch.js";
 import { Refusal } from "./refusal.js";
+import { ReconnectingSocket } from "./socket.js";
 
 const PROTOCOL = 1;
 const FRAME_BYTES = 64 * 1024;
-const RESEND_MS = 1000;
+const STALL_MS = 1500;
+const FIRST_RESEND_MS = 1000;
+const LAST_RESEND_MS = 8000;
 const TRY_AGAIN = ["unavailable", "rate_limited"];
 
 /**
@@ -15,7 +17,7 @@ const TRY_AGAIN = ["unavailable", "rate_limited"];
  * @typedef {{view: View, before?: View, entries: Entry[], welcome: boolean}} Change
  */
 
-/** @typedef {{change: Change, state: undefined}} Events */
+/** @typedef {{change: Change, state: undefined, delay: undefined}} Events */
 
 /**
  * A frame that awaits its answer.
@@ -30,6 +32,8 @@ const TRY_AGAIN = ["unavailable", "rate_limited"];
 export class Connection {
   /** @type {"connecting" | "online" | "offline" | "closed"} `offline` keeps trying; `closed` is final. */
   state = "connecting";
+  /** @type {"loading" | "stalled" | undefined} A large frame is on its way, or an answer is overdue. */
+  delay;
   /** @type {Trouble | undefined} */
   trouble;
   /** @type {View | undefined} Never changed in place. It outlasts a drop. */
@@ -40,25 +44,35 @@ export class Connection {
   bonds = {};
   seq = 0;
 
-  #line;
+  #transport;
   #events = new EventTarget();
   /** @type {Map<string, Pending>} */
   #pending = new Map();
   #clockOffset = 0;
+  /** A `hello` is unanswered. What was sent before it may be lost. */
+  #greeting = false;
+  /** @type {number | undefined} Runs from a frame sent to the next one received. */
+  #stallTimer;
 
-  /** @param {import("./link.js").Link & {player?: string}} link `player` goes with a paired key. */
-  constructor({ url, key, player }) {
+  /**
+   * @param {{url: string, key?: string, player?: string}} link `player` goes with a paired key.
+   * @param {OpenTransport} [open] One that takes the seat by itself needs no `key`.
+   */
+  constructor({ url, key, player }, open = (listener) => new ReconnectingSocket(socketUrl(url), listener)) {
     this.url = url;
-    this.#line = new Line(socketUrl(url), {
+    this.#transport = open({
       opened: () => {
         const since = this.view && this.seq;
-        this.#line.send(JSON.stringify({ type: "hello", protocol: PROTOCOL, key, player, since }));
+        this.#greeting = true;
+        this.#transport.send(JSON.stringify({ type: "hello", protocol: PROTOCOL, key, player, since }));
       },
       received: (frame) => this.#receive(frame),
-      // Any answer will do, and the line itself deals with there being none.
-      quiet: () => this.request({ type: "ping" }).catch(() => {}),
       dropped: (trouble, final) => this.#dropped(trouble, final),
     });
+  }
+
+  get whyStalled() {
+    return this.#transport.whyStalled;
   }
 
   /**
@@ -86,7 +100,7 @@ export class Connection {
   /**
    * Store a command exactly once. By the time this resolves, `view` shows its effect.
    * @param {Command} command
-   * @param {{queue?: boolean}} [options] `queue`: while the line is down, wait for it instead of refusing.
+   * @param {{queue?: boolean}} [options] `queue`: while offline, wait instead of refusing.
    * @returns {Promise<number>} The entry's `seq`.
    */
   async command(command, { queue = false } = {}) {
@@ -95,7 +109,7 @@ export class Connection {
   }
 
   /**
-   * Send any other frame, and return its answer. It is refused, not resent, if the line drops.
+   * Send any other frame, and return its answer. It is refused, not resent, if the transport drops.
    * @param {{type: string, [field: string]: unknown}} frame
    * @returns {Promise<any>}
    */
@@ -104,7 +118,7 @@ export class Connection {
   }
 
   close() {
-    this.#line.close();
+    this.#transport.close();
     this.#dropped(undefined, true);
   }
 
@@ -130,14 +144,31 @@ export class Connection {
     if (new TextEncoder().encode(text).length >= FRAME_BYTES)
       return this.#settle(pending, new Refusal("too_large"));
     pending.sends += 1;
-    this.#line.send(text);
+    this.#stallTimer ??= window.setTimeout(() => this.#stalled(), STALL_MS);
+    this.#transport.send(text);
+  }
+
+  #stalled() {
+    if (this.delay || this.state !== "online") return;
+    this.#setDelay("stalled");
+    this.#transport.check?.();
+  }
+
+  /** @param {Connection["delay"]} delay */
+  #setDelay(delay) {
+    clearTimeout(this.#stallTimer);
+    this.#stallTimer = undefined;
+    if (delay === this.delay) return;
+    this.delay = delay;
+    this.#emit("delay");
   }
 
   /** @param {Pending} pending */
   #resendLater(pending) {
     const { sends } = pending;
+    const wait = Math.min(FIRST_RESEND_MS * 2 ** (sends - 2), LAST_RESEND_MS);
     // A reconnection meanwhile has sent it already.
-    setTimeout(() => pending.sends === sends && this.#send(pending), RESEND_MS);
+    setTimeout(() => pending.sends === sends && this.#send(pending), wait);
   }
 
   /**
@@ -152,9 +183,17 @@ export class Connection {
 
   /** @param {any} frame */
   #receive(frame) {
+    this.#setDelay(frame.type === "coming" ? "loading" : undefined);
     if (frame.now) this.#clockOffset = frame.now - Date.now() / 1000;
-    if (frame.type === "welcome") return this.#welcome(frame);
-    if (frame.type === "update") return this.#update(frame);
+    if (frame.type === "welcome") this.#welcome(frame);
+    else if (frame.type === "update") this.#update(frame);
+    else this.#answer(frame);
+    // Hearing of other things is no answer.
+    if (this.#pending.size) this.#stallTimer ??= window.setTimeout(() => this.#stalled(), STALL_MS);
+  }
+
+  /** @param {any} frame Ignored if nothing here waits for it, as a newer server's frames may be. */
+  #answer(frame) {
     const pending = this.#pending.get(frame.id);
     if (!pending) return;
     if (frame.type !== "refused") this.#settle(pending, frame);
@@ -166,10 +205,10 @@ export class Connection {
   /** @param {Welcome} welcome */
   #welcome({ you, seq, view, bonds, missed = [] }) {
     const before = this.view;
-    const reconnected = this.state !== "online";
+    const reconnected = this.#greeting || this.state !== "online";
+    this.#greeting = false;
     Object.assign(this, { you, seq, bonds, state: "online", trouble: undefined });
     this.view = mergePatch(undefined, view);
-    this.#line.settle();
     if (reconnected) this.#pending.forEach((pending) => this.#send(pending));
     this.#emit("change", { view: this.view, before, entries: missed, welcome: true });
     if (reconnected) this.#emit("state");
@@ -177,7 +216,8 @@ export class Connection {
 
   /** @param {Update} update */
   #update(update) {
-    if (update.seq !== this.seq + 1) return this.#line.drop({ cause: "unreachable" });
+    if (this.#greeting) return;
+    if (update.seq !== this.seq + 1) return this.#transport.restart();
     const before = this.view;
     this.seq = update.seq;
     this.view = mergePatch(before, update.patch);
@@ -193,6 +233,7 @@ export class Connection {
   #dropped(trouble, final) {
     this.state = final ? "closed" : "offline";
     this.trouble = trouble;
+    this.#setDelay(undefined);
     for (const pending of this.#pending.values()) {
       if (pending.frame.type !== "command") this.#settle(pending, new Refusal("offline"));
       else if (final) this.#settle(pending, new Refusal(pending.sends ? "abandoned" : "offline"));

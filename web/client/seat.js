@@ -38,10 +38,18 @@ export class Seat {
   }
 
   /**
-   * @param {{roll: string} | {upcoming: Upcoming}} subject
+   * Send any question frame as this seat, such as `{type: "guide"}`, and return its answer.
+   * @param {{type: string, [field: string]: unknown}} frame
+   */
+  ask(frame) {
+    return this.connection.request({ as: this.as, ...frame });
+  }
+
+  /**
+   * @param {{roll: string} | {upcoming: Upcoming} | {by_hand: true}} subject
    * @returns {Promise<Offer[]>}
    */
   async offers(subject) {
-    return (await this.connection.request({ type: "offers", as: this.as, ...subject })).offers;
+    return (await this.ask({ type: "offers", ...subject })).offers;
   }
 }

@@ -14,9 +14,9 @@ export function useStrings(lookUp) {
  * @param {Record<string, string | number>} [values] For the string's `{placeholders}`.
  */
 export function t(key, values = {}) {
-  const words = wordsIfAny(key);
-  if (words === undefined) console.error(`Tokenflip has no words for ${key}.`);
-  return (words ?? key).replace(/\{(\w+)\}/g, (placeholder, name) => `${values[name] ?? placeholder}`);
+  const text = wordsIfAny(key);
+  if (text === undefined) console.error(`Tokenflip has no words for ${key}.`);
+  return (text ?? key).replace(/\{(\w+)\}/g, (placeholder, name) => `${values[name] ?? placeholder}`);
 }
 
 /**
@@ -25,8 +25,8 @@ export function t(key, values = {}) {
  */
 export function wordsIfAny(key) {
   const fullKey = `TOKENFLIP.${key}`;
-  const words = translate(fullKey);
-  return words === fullKey ? ENGLISH[key] : words;
+  const text = translate(fullKey);
+  return text === fullKey ? ENGLISH[key] : text;
 }
 
 /**

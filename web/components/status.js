@@ -10,16 +10,18 @@ import { mounted } from "./kit/live.js";
 export function status(connection) {
   const element = mounted("tokenflip-status", [], (signal) => {
     connection.on("state", show, signal);
+    connection.on("delay", show, signal);
     show();
   });
   element.role = "status";
 
   function show() {
-    const state = t(`Status.${connection.state}`);
+    const name = connection.delay ?? connection.state;
+    const state = t(`Status.${name}`);
     const why = reason(connection);
     // Each failed retry would otherwise be read aloud again.
     if (element.textContent === state + why) return;
-    element.dataset.state = connection.state;
+    element.dataset.state = name;
     fill(element, h("strong", state), why && h("span", why));
   }
 
@@ -27,7 +29,8 @@ export function status(connection) {
 }
 
 /** @param {Connection} connection */
-function reason({ trouble, url }) {
+function reason({ trouble, url, delay, whyStalled }) {
+  if (delay) return (delay === "stalled" && whyStalled) || "";
   if (!trouble) return "";
   if (trouble.message) return trouble.message;
   const { protocol, host } = new URL(url);

@@ -8,6 +8,8 @@
 /** @import { Child } from "../dom.js" */
 import { fill } from "../dom.js";
 
+const TAG = "tokenflip-live";
+
 class Mounted extends HTMLElement {
   /** @type {((signal: AbortSignal) => void) | undefined} */
   start;
@@ -24,7 +26,8 @@ class Mounted extends HTMLElement {
   }
 }
 
-customElements.define("tokenflip-live", Mounted);
+// A notebook runs this script anew for each panel, and a name can be defined only once.
+if (!customElements.get(TAG)) customElements.define(TAG, Mounted);
 
 /**
  * @param {string} className
@@ -33,7 +36,7 @@ customElements.define("tokenflip-live", Mounted);
  * @returns {HTMLElement}
  */
 export function mounted(className, children, start) {
-  const element = Object.assign(new Mounted(), { className, start });
+  const element = Object.assign(document.createElement(TAG), { className, start });
   fill(element, children);
   return element;
 }
