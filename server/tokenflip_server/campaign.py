@@ -61,6 +61,9 @@ class Campaign(Struct):
     def stored_as(self, seat: str, id: str) -> int | None:
         return self.ids.get(f"{seat}\n{id}")
 
+    def snapshot(self) -> bytes:
+        return encode(self)
+
     def fork(self) -> "Campaign":
         return replace(self, ids=dict(self.ids))
 

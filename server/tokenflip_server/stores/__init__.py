@@ -42,6 +42,7 @@ class Listener(Protocol):
 
 class Store(ABC):
     name: ClassVar[str]
+    flags: list[str]  # What names it on a command line, unless that would show a password.
 
     @abstractmethod
     async def append(self, batch: Sequence[Append]) -> Sequence[bool | StoreError]:
@@ -67,6 +68,10 @@ class Store(ABC):
 
     @abstractmethod
     async def ping(self) -> None: ...
+
+    async def probe(self) -> None:
+        """Raise `StoreError` unless a command could be stored now."""
+        await self.ping()
 
     @abstractmethod
     async def close(self) -> None: ...

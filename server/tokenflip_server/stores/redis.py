@@ -53,6 +53,7 @@ class RedisStore(Store):
 
     def __init__(self, url: str) -> None:
         self._pool = pool_for(url)
+        self.flags = [] if "@" in url or "password" in url else ["--redis", url.strip()]
         self._redis = Redis.from_pool(self._pool)
         self._inbox = Inbox(self._redis)
         self._readers = asyncio.Semaphore(READERS)

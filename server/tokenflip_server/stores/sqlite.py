@@ -44,6 +44,7 @@ class SqliteStore(Store):
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / "tokenflip.sqlite3"
+        self.flags = ["--data", str(folder.absolute())]
         self._worker = ThreadPoolExecutor(1, "sqlite")
 
     async def append(self, batch: Sequence[Append]) -> Sequence[bool | StoreError]:

@@ -1,0 +1,24 @@
+"""Commands for a host to paste into a terminal on the server's machine, exactly as they are printed."""
+
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from .stores import Store
+
+_as_typed = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
+
+
+def command(*words: str) -> str:
+    """`tokenflip WORDS`, for this install. `scripts/run` makes one that is not on the user's PATH."""
+    installed = shutil.which("tokenflip", path=Path(sys.executable).parent)
+    return _as_typed([*([installed] if installed else [sys.executable, "-m", __package__]), *words])
+
+
+def table_command(store: Store, *words: str) -> str:
+    """`tokenflip table WORDS`, for this store. It names folders of the host's, and never a password."""
+    if flags := store.flags:
+        return command("table", *words, *flags)
+    return command("table", *words) + ' --redis "$TOKENFLIP_REDIS"'
