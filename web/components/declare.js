@@ -1,44 +1,40 @@
 /** @import { Seat } from "../client/seat.js" */
 /** @import { Command, Offer, Upcoming } from "../client/types.js" */
-import { h, keyed, redrawn } from "./dom.js";
+import { h, redrawn } from "./dom.js";
 import { t } from "./i18n.js";
 import { inquiry } from "./kit/inquiry.js";
 import { live } from "./kit/live.js";
-import { byCommand, offerFace, offerKey, storyInput } from "./offer.js";
+import { offerFace, offerGroup, offerKey, spendOf, storyInput } from "./offer.js";
 
 /**
  * Spends to tick before a roll. Nothing is paid until they travel with its report.
  * @param {Seat} seat
  * @param {Upcoming} upcoming
+ * @param {{compact?: boolean}} [look]
  */
-export function declarePicker(seat, upcoming) {
+export function declarePicker(seat, upcoming, { compact = false } = {}) {
   /** @type {Offer[]} */
   let offers = [];
-  /** @type {Map<string, Command>} By op, since one size of Boost replaces another. */
+  /** @type {Map<string, Command>} By spend, since one size of Boost replaces another. */
   let ticked = new Map();
   const story = storyInput();
-  const list = h("div.tokenflip-contents");
-  const group = h(
-    "div.tokenflip-offers",
-    { role: "group", "aria-label": t("Roll.Declare") },
-    list,
-    story.input,
-  );
+  const group = offerGroup({ label: t("Roll.Declare"), compact, control: tickBox }, story.input);
 
   /** @param {Command} command */
   function isTicked(command) {
-    const chosen = ticked.get(command.op);
+    const chosen = ticked.get(spendOf(command));
     return !!chosen && offerKey(chosen) === offerKey(command);
   }
 
-  const showList = keyed(list, (_key, /** @type {Offer} */ { command }) => {
+  /** @param {Offer} offer */
+  function tickBox({ command }) {
     const box = h("input", { type: "checkbox", "data-op": command.op, oninput });
     const face = h("span.tokenflip-contents");
     const draw = redrawn(face, offerFace);
 
     function oninput() {
-      if (box.checked) ticked.set(command.op, command);
-      else ticked.delete(command.op);
+      if (box.checked) ticked.set(spendOf(command), command);
+      else ticked.delete(spendOf(command));
       render();
     }
 
@@ -50,32 +46,30 @@ export function declarePicker(seat, upcoming) {
     }
 
     return { element: h("label.tokenflip-offer", box, face), show };
-  });
+  }
 
   function render() {
-    group.hidden = !offers.length;
     story.input.hidden = !ticked.size;
-    showList(byCommand(offers));
+    group.show(offers);
   }
 
   /** @param {Command[]} commands */
   function setDeclared(commands) {
-    ticked = new Map(commands.map((command) => [command.op, command]));
+    ticked = new Map(commands.map((command) => [spendOf(command), command]));
     story.input.value = `${commands[0]?.story ?? ""}`;
     render();
   }
 
-  const element = live(seat, "tokenflip-declare", group, () => inquire(upcoming));
+  const element = live(seat, "tokenflip-declare", group.element, (view) => inquire(upcoming, view.spends));
   const inquire = inquiry(seat, element, {
     ask: (/** @type {Upcoming} */ question) => seat.offers({ upcoming: question }),
     show(answer = []) {
-      const offered = new Map(byCommand(answer));
-      for (const op of ticked.keys()) if (!answer.some(({ command }) => command.op === op)) ticked.delete(op);
+      const spends = answer.map(({ command }) => spendOf(command));
+      const keys = answer.map(({ command }) => offerKey(command));
+      for (const spend of ticked.keys()) if (!spends.includes(spend)) ticked.delete(spend);
       // A tick outlasts a dip in the pool: if it cannot be paid when the die falls, the roll will say so.
-      offers = [
-        ...answer,
-        ...offers.filter(({ command }) => isTicked(command) && !offered.has(offerKey(command))),
-      ];
+      const kept = offers.filter(({ command }) => isTicked(command) && !keys.includes(offerKey(command)));
+      offers = [...answer, ...kept];
       render();
     },
   });
@@ -89,7 +83,7 @@ export function declarePicker(seat, upcoming) {
     /** @param {Upcoming} next */
     setUpcoming(next) {
       upcoming = next;
-      inquire(upcoming);
+      inquire(upcoming, seat.view.spends);
     },
   });
 }

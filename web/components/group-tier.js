@@ -4,7 +4,7 @@ import { Refusal } from "../client/refusal.js";
 import { explain, t } from "./i18n.js";
 import { selectField } from "./kit/fields.js";
 import { isPassing } from "./kit/inquiry.js";
-import { choices } from "./words.js";
+import { choices } from "./names.js";
 
 /** @param {Offer} offer */
 export function isGroupFlashback({ command }) {
@@ -20,13 +20,26 @@ export function groupTierField() {
 }
 
 /**
+ * What is on offer, with any group flashback at `tier`.
+ * @param {Seat} seat
+ * @param {Parameters<Seat["offers"]>[0]} subject
+ * @param {number} [tier]
+ */
+export async function offersAtTier(seat, subject, tier) {
+  const usual = await seat.offers(subject);
+  return Promise.all(
+    usual.map((offer) => (tier && isGroupFlashback(offer) ? atTier(seat, offer, tier) : offer)),
+  );
+}
+
+/**
  * The offer as the server prices it for a group of this tier.
  * @param {Seat} seat
  * @param {Offer} offer
  * @param {number} tier
  * @returns {Promise<Offer>}
  */
-export async function atTier(seat, offer, tier) {
+async function atTier(seat, offer, tier) {
   const { label } = offer;
   const command = { ...offer.command, tier };
   try {

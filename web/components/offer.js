@@ -1,31 +1,125 @@
+/** How offers look and are bought, wherever they are listed: on a roll, before one, or by hand. */
+
+/** @import { Seat } from "../client/seat.js" */
 /** @import { Command, Odds, Offer } from "../client/types.js" */
-import { h } from "./dom.js";
+/** @import { Child } from "./dom.js" */
+import { Refusal } from "../client/refusal.js";
+import { h, keyed, redrawn } from "./dom.js";
 import { t } from "./i18n.js";
-import { price } from "./words.js";
+import { attempt, isRepeat } from "./kit/buttons.js";
+import { price } from "./names.js";
+
+/** As many as a chat card has room for. */
+const ON_ONE_LINE = 4;
 
 /**
- * An offer's name, price, and odds or the reason it is out of reach.
- * @param {Offer} offer
+ * A grid of offers with `extras` under it. A compact one is a single line, until its last button unfolds it.
+ * @param {object} look
+ * @param {string} look.label
+ * @param {boolean} [look.compact]
+ * @param {(offer: Offer) => {element: HTMLElement, show: (offer: Offer) => void}} look.control
+ * @param {Child[]} extras
  */
-export function offerFace(offer) {
-  return [
-    h(
-      "span.tokenflip-offer-name",
-      h("strong", offer.label),
-      h("span.tokenflip-price", { "data-currency": offer.currency }, price(offer)),
-    ),
-    offer.why_not
-      ? h("small.tokenflip-why-not", { title: offer.why_not }, offer.why_not)
-      : offer.odds && odds(offer.odds, offer.outlook),
-  ];
+export function offerGroup({ label, compact = false, control }, ...extras) {
+  const list = h("div.tokenflip-contents");
+  const more = t("Roll.Unfold");
+  const toggle = h(
+    "button.tokenflip-unfold",
+    { type: "button", "aria-label": more, title: more, "aria-expanded": "false", onclick },
+    "⋯",
+  );
+  const element = h(
+    "div.tokenflip-offers",
+    { role: "group", "aria-label": label, "data-folded": compact, hidden: true },
+    list,
+    compact && toggle,
+    ...extras,
+  );
+  const showControls = keyed(list, (_key, /** @type {{offer: Offer, minor: boolean}} */ first) => {
+    const made = control(first.offer);
+    return {
+      element: made.element,
+      show({ offer, minor }) {
+        made.element.toggleAttribute("data-minor", minor);
+        made.element.title = offer.help ?? "";
+        made.show(offer);
+      },
+    };
+  });
+
+  function onclick() {
+    toggle.ariaExpanded = `${!element.toggleAttribute("data-folded")}`;
+  }
+
+  /** @param {Offer[]} offers */
+  function show(offers) {
+    const main = mainOffers(offers);
+    element.hidden = !offers.length;
+    showControls(offers.map((offer) => [offerKey(offer.command), { offer, minor: !main.includes(offer) }]));
+  }
+
+  return { element, show };
 }
 
 /**
+ * The smallest size of each spend that is within reach.
  * @param {Offer[]} offers
- * @returns {[string, Offer][]}
  */
-export function byCommand(offers) {
-  return offers.map((offer) => [offerKey(offer.command), offer]);
+function mainOffers(offers) {
+  const open = offers.filter((offer) => !offer.why_not);
+  const spends = open.map(({ command }) => spendOf(command));
+  return open.filter((_offer, place) => spends.indexOf(spends[place]) === place).slice(0, ON_ONE_LINE);
+}
+
+/**
+ * A button that buys an offer, with whatever `story` holds.
+ * @param {Seat} seat
+ * @param {Offer} offer
+ * @param {ReturnType<typeof storyInput>} story
+ * @param {(seq: number) => void} [onBought]
+ */
+export function offerButton(seat, offer, story, onBought) {
+  const element = h("button.tokenflip-offer", { type: "button", "data-op": offer.command.op, onclick });
+  const draw = redrawn(element, offerFace);
+
+  /** @param {MouseEvent} event */
+  function onclick(event) {
+    if (isRepeat(event)) return;
+    attempt(element, offer.command, async () => {
+      if (offer.why_not) throw new Refusal("forbidden", offer.why_not);
+      const told = story.read();
+      const seq = await seat.send({ ...offer.command, story: told });
+      if (story.read() === told) story.input.value = "";
+      onBought?.(seq);
+    });
+  }
+
+  /** @param {Offer} latest */
+  function show(latest) {
+    offer = latest;
+    if (offer.why_not) element.dataset.refused = "true";
+    else delete element.dataset.refused;
+    element.ariaDisabled = element.dataset.refused ?? element.ariaBusy;
+    draw(offer);
+  }
+
+  return { element, show };
+}
+
+/**
+ * An offer's name and price, then its odds, or what it does, or why it is out of reach.
+ * @param {Offer} offer
+ */
+export function offerFace(offer) {
+  const { label, currency, why_not: whyNot, odds: rows, outlook, help } = offer;
+  return [
+    h(
+      "span.tokenflip-offer-name",
+      h("strong", label),
+      h("span.tokenflip-price", { "data-currency": currency }, price(offer)),
+    ),
+    whyNot ? h("small", { title: whyNot }, whyNot) : rows ? odds(rows, outlook) : h("small", help),
+  ];
 }
 
 /**
@@ -34,6 +128,14 @@ export function byCommand(offers) {
  */
 export function offerKey({ as, story, ...spend }) {
   return JSON.stringify(spend, Object.keys(spend).sort());
+}
+
+/**
+ * What all sizes of one spend have in common.
+ * @param {Command} command
+ */
+export function spendOf({ op, spend }) {
+  return `${op} ${spend ?? ""}`;
 }
 
 /** Where the spender says how it happens. */

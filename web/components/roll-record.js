@@ -3,7 +3,7 @@
 /** @import { Spend, TableRoll, View } from "../client/types.js" */
 import { h } from "./dom.js";
 import { readable, t } from "./i18n.js";
-import { characterName, price, seatName } from "./words.js";
+import { characterName, price, seatName } from "./names.js";
 
 /**
  * Who rolled what: the dice, the total and how it came out.

@@ -1,16 +1,16 @@
 /** @import { Seat } from "../client/seat.js" */
 /** @import { Offer, TableRoll, View } from "../client/types.js" */
-import { Refusal } from "../client/refusal.js";
-import { h, keyed, redrawn } from "./dom.js";
-import { atTier, groupTierField, isGroupFlashback } from "./group-tier.js";
+/** @import { Child } from "./dom.js" */
+import { h, redrawn } from "./dom.js";
+import { groupTierField, isGroupFlashback, offersAtTier } from "./group-tier.js";
 import { t } from "./i18n.js";
-import { attempt, commandButton, isRepeat } from "./kit/buttons.js";
+import { commandButton } from "./kit/buttons.js";
 import { checkField, numberField } from "./kit/fields.js";
 import { commandForm } from "./kit/form.js";
 import { inquiry } from "./kit/inquiry.js";
 import { mounted } from "./kit/live.js";
 import { menu } from "./kit/menu.js";
-import { byCommand, offerFace, storyInput } from "./offer.js";
+import { offerButton, offerGroup, storyInput } from "./offer.js";
 import { rollRecord, rollSummary } from "./roll-record.js";
 
 export { rollRecord };
@@ -19,20 +19,30 @@ export { rollRecord };
  * One roll: what was spent on it, and what this seat can still spend.
  * @param {Seat} seat
  * @param {string} id
- * @param {{summary?: boolean, spendsOff?: string}} [options] `spendsOff` is shown in place of the offers.
+ * @param {object} [options]
+ * @param {boolean} [options.summary] Show the dice and the total too, where no card does.
+ * @param {boolean} [options.compact] One line of buttons that unfolds, and only the record once the roll closes.
+ * @param {Child} [options.more] Goes under the offers, and folds away with them.
  */
-export function rollPanel(seat, id, { summary = false, spendsOff } = {}) {
+export function rollPanel(seat, id, { summary = false, compact = false, more } = {}) {
   const { connection } = seat;
   const facts = h("div.tokenflip-contents");
   const showFacts = redrawn(facts, (/** @type {{roll?: TableRoll, names: unknown}} */ { roll }) =>
     roll ? [summary && rollSummary(roll, seat.view), rollRecord(roll, seat.view)] : [],
   );
-  const offers = offerList(seat, id);
-  const note = h("small", spendsOff);
+  const story = storyInput();
+  const tier = groupTierField();
   const controls = rollControls(seat, id);
+  const offers = offerGroup(
+    { label: t("Roll.Offers"), compact, control: (offer) => offerButton(seat, offer, story) },
+    tier.element,
+    story.input,
+    more,
+    compact && controls.element,
+  );
   let closing = 0;
 
-  const parts = [facts, offers.element, note, controls.element];
+  const parts = [facts, offers.element, !compact && controls.element];
   const element = mounted("tokenflip-roll", parts, (signal) => {
     connection.on(
       "change",
@@ -46,15 +56,15 @@ export function rollPanel(seat, id, { summary = false, spendsOff } = {}) {
   });
   element.dataset.roll = id;
   const inquire = inquiry(seat, element, {
-    async ask(/** @type {{roll: string, tier?: number}} */ { roll, tier }) {
-      const usual = await seat.offers({ roll });
-      return Promise.all(
-        usual.map((offer) => (tier && isGroupFlashback(offer) ? atTier(seat, offer, tier) : offer)),
-      );
+    ask: (/** @type {{tier?: number}} */ question) => offersAtTier(seat, { roll: id }, question.tier),
+    show(/** @type {Offer[]} */ answer = []) {
+      offers.show(answer);
+      tier.element.hidden = !answer.some(isGroupFlashback);
+      // The DM may have nothing to buy, and still a target to set.
+      if (compact && seat.role === "dm") offers.element.hidden = !element.hasAttribute("data-open");
     },
-    show: offers.show,
   });
-  offers.tier.element.addEventListener("input", update);
+  tier.element.addEventListener("input", update);
 
   function update() {
     const { rolls, players } = seat.view;
@@ -63,68 +73,14 @@ export function rollPanel(seat, id, { summary = false, spendsOff } = {}) {
     const canSpend = open && seat.role !== "viewer";
     element.toggleAttribute("data-open", open);
     showFacts({ roll, names: Object.values(players).map(({ name, character }) => [name, character.name]) });
-    note.hidden = !canSpend || !spendsOff;
     controls.show(roll, open);
-    inquire(canSpend && !spendsOff ? { roll: id, tier: offers.tier.read() } : undefined, roll);
+    inquire(canSpend ? { tier: tier.read() } : undefined, [roll, seat.view.spends]);
     // No update comes when a roll's time runs out.
     clearTimeout(closing);
     if (open) closing = window.setTimeout(update, (roll.closes_at - connection.now()) * 1000);
   }
 
   return element;
-}
-
-/**
- * @param {Seat} seat
- * @param {string} id
- */
-function offerList(seat, id) {
-  const story = storyInput();
-  const tier = groupTierField();
-  const buttons = h("div.tokenflip-contents");
-  const element = h(
-    "div.tokenflip-offers",
-    { role: "group", "aria-label": t("Roll.Offers"), hidden: true },
-    buttons,
-    tier.element,
-    story.input,
-  );
-
-  const showButtons = keyed(buttons, (_key, /** @type {Offer} */ offer) => {
-    const button = h("button.tokenflip-offer", { type: "button", "data-op": offer.command.op, onclick });
-    const draw = redrawn(button, offerFace);
-
-    /** @param {MouseEvent} event */
-    function onclick(event) {
-      if (isRepeat(event)) return;
-      attempt(button, [id, offer.command], async () => {
-        if (offer.why_not) throw new Refusal("forbidden", offer.why_not);
-        const told = story.read();
-        await seat.send({ ...offer.command, story: told });
-        if (story.read() === told) story.input.value = "";
-      });
-    }
-
-    /** @param {Offer} latest */
-    function show(latest) {
-      offer = latest;
-      if (offer.why_not) button.dataset.refused = "true";
-      else delete button.dataset.refused;
-      button.ariaDisabled = button.dataset.refused ?? button.ariaBusy;
-      draw(offer);
-    }
-
-    return { element: button, show };
-  });
-
-  /** @param {Offer[]} [offers] */
-  function show(offers = []) {
-    element.hidden = !offers.length;
-    tier.element.hidden = !offers.some(isGroupFlashback);
-    showButtons(byCommand(offers));
-  }
-
-  return { element, tier, show };
 }
 
 /**

@@ -8,7 +8,7 @@ import { t } from "./i18n.js";
 import { commandButton } from "./kit/buttons.js";
 import { live } from "./kit/live.js";
 import { menu } from "./kit/menu.js";
-import { characterName, seatName, standing } from "./words.js";
+import { characterName, seatName, standing } from "./names.js";
 
 const MOST_NPCS = 12;
 

@@ -1,7 +1,7 @@
 import { t } from "../i18n.js";
 import { choiceField } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
-import { choices } from "../words.js";
+import { choices } from "../names.js";
 import { degreeField, storyField } from "./shared.js";
 
 /** @type {import("./index.js").SpendForm} */

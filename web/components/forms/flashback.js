@@ -1,10 +1,10 @@
 /** @import { View } from "../../client/types.js" */
 /** @import { Values } from "../kit/fields.js" */
-/** @import { Option } from "../words.js" */
+/** @import { Option } from "../names.js" */
 import { t } from "../i18n.js";
 import { choiceField, selectField, textField } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
-import { choices, idFor, playerChoices, standing } from "../words.js";
+import { choices, idFor, playerChoices, standing } from "../names.js";
 import { bondField, storyField } from "./shared.js";
 
 /** @type {import("./index.js").SpendForm} */

@@ -1,7 +1,7 @@
 import { t } from "../i18n.js";
 import { choiceField, numberField } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
-import { playerChoices } from "../words.js";
+import { playerChoices } from "../names.js";
 import { storyField } from "./shared.js";
 
 /** @type {import("./index.js").SpendForm} */

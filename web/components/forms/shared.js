@@ -4,11 +4,11 @@
 /** @import { Behaviour } from "../kit/fields.js" */
 import { t, wordsIfAny } from "../i18n.js";
 import { choiceField, sequenceField, textField } from "../kit/fields.js";
-import { choices, playerChoices } from "../words.js";
+import { choices, playerChoices } from "../names.js";
 
 /**
  * @param {string} op
- * @param {Behaviour} [behaviour]
+ * @param {Behaviour & {required?: boolean}} [behaviour]
  */
 export function storyField(op, behaviour) {
   return textField(t("Field.Story"), { placeholder: wordsIfAny(`Form.${op}.Story`), ...behaviour });

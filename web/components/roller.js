@@ -1,13 +1,13 @@
 /** @import { Seat } from "../client/seat.js" */
-/** @import { Field, Values } from "../components/kit/fields.js" */
+/** @import { Field, Values } from "./kit/fields.js" */
 import { randomId } from "../client/link.js";
-import { declarePicker } from "../components/declare.js";
-import { h, redrawn } from "../components/dom.js";
-import { counted, t } from "../components/i18n.js";
-import { checkField, choiceField, numberField, selectField, textField } from "../components/kit/fields.js";
-import { commandForm } from "../components/kit/form.js";
-import { live } from "../components/kit/live.js";
-import { choices } from "../components/words.js";
+import { declarePicker } from "./declare.js";
+import { h, redrawn } from "./dom.js";
+import { counted, t } from "./i18n.js";
+import { checkField, choiceField, numberField, selectField, textField } from "./kit/fields.js";
+import { commandForm } from "./kit/form.js";
+import { live } from "./kit/live.js";
+import { choices } from "./names.js";
 
 // The protocol takes a skill's English name.
 const SKILLS = `Acrobatics, Animal Handling, Arcana, Athletics, Deception, History, Insight, Intimidation,
@@ -30,7 +30,7 @@ export function roller(seat) {
 
   const submit = h("span");
   const showSubmit = redrawn(submit, (/** @type {string} */ words) => words);
-  const receipt = h("p.roll-note", { role: "status" });
+  const receipt = h("p.tokenflip-note", { role: "status" });
 
   const form = commandForm(seat, {
     op: "report_roll",
@@ -53,15 +53,13 @@ export function roller(seat) {
       modifiers.set(sortOf(sent), modifier);
       picker.clear();
       declare.open = false;
-      const panel = document.querySelector(`[data-roll="${roll}"]`);
       const what = sent.label ?? sent.skill ?? t(`Kind.${sent.kind}`);
-      receipt.textContent = sent.visibility === "blind" && !panel ? t("Page.Roll.Blind", { what }) : "";
-      (panel ?? receipt).scrollIntoView({ block: "nearest" });
+      receipt.textContent = roll in seat.view.rolls ? "" : t("Page.Roll.Blind", { what });
     },
   });
   for (const event of ["input", "submit"])
     form.addEventListener(event, () => receipt.replaceChildren(), { capture: true });
-  return h("div.tokenflip-stack", burdenNote(seat), form, receipt);
+  return h("details.tokenflip-box.tokenflip-section.tokenflip-roller", { open: true }, h("summary", t("Page.Roller")), h("div.tokenflip-stack", burdenNote(seat), form, receipt));
 }
 
 /**
@@ -69,7 +67,7 @@ export function roller(seat) {
  * @param {Seat} seat
  */
 function burdenNote(seat) {
-  const note = h("p.roll-note", { "data-tone": "bad" });
+  const note = h("p.tokenflip-note", { "data-tone": "bad" });
   const element = live(seat, "tokenflip-contents", note, ({ players }) => {
     const burdens = seat.player === undefined ? 0 : players[seat.player]?.burdens;
     element.hidden = !burdens;

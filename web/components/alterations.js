@@ -1,0 +1,41 @@
+/** @import { Seat } from "../client/seat.js" */
+/** @import { Alteration } from "../client/types.js" */
+import { endRoundButton } from "./dm/session.js";
+import { h, keyed } from "./dom.js";
+import { t } from "./i18n.js";
+import { commandButton } from "./kit/buttons.js";
+import { live, shownIf } from "./kit/live.js";
+import { grade } from "./names.js";
+
+/**
+ * The alterations in force.
+ * @param {Seat} seat
+ */
+export function alterations(seat) {
+  const isDm = seat.role === "dm";
+  const list = h("ul.tokenflip-list", { "aria-label": t("Tray.Alterations") });
+  const show = keyed(list, (id, /** @type {Alteration} */ alteration) => {
+    const text = alteration.narration ?? alteration.story ?? t("Tray.Altered");
+    const end = { op: "end_alteration", alteration: id };
+    const element = h(
+      "li.tokenflip-row.tokenflip-alteration",
+      h("p", h("q", text), h("small", grade(alteration))),
+      isDm && commandButton(seat, t("Tray.End"), end, { quiet: true, about: text }),
+    );
+    return { element };
+  });
+  const endRound =
+    isDm &&
+    shownIf(
+      seat,
+      (view) =>
+        view.session.open && Object.values(view.alterations).some(({ effect }) => effect === "random"),
+      endRoundButton(seat, { quiet: true }),
+    );
+  const element = live(seat, "tokenflip-alterations", [list, endRound], (view) => {
+    const inForce = Object.entries(view.alterations);
+    element.hidden = !inForce.length;
+    show(inForce);
+  });
+  return element;
+}

@@ -1,0 +1,16 @@
+/** @import { Seat } from "../client/seat.js" */
+import { fill, h } from "./dom.js";
+import { live } from "./kit/live.js";
+
+/**
+ * Tells what has just happened to those who are not watching the ledger, by eye or by ear.
+ * @param {Seat} seat
+ */
+export function ticker(seat) {
+  const element = live(seat, "tokenflip-ticker", [], (_view, change) => {
+    const entry = change?.entries.at(-1);
+    if (entry && entry.op !== "hidden") fill(element, h("p", h("span", entry.text)));
+  });
+  element.role = "status";
+  return element;
+}
