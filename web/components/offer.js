@@ -116,7 +116,7 @@ export function offerFace(offer) {
     h(
       "span.tokenflip-offer-name",
       h("strong", label),
-      h("span.tokenflip-price", { "data-currency": currency }, price(offer)),
+      h("span.tokenflip-price", { "data-currency": currency, "data-cost": offer.cost }, price(offer)),
     ),
     whyNot ? h("small", { title: whyNot }, whyNot) : rows ? odds(rows, outlook) : h("small", help),
   ];
