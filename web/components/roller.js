@@ -59,7 +59,12 @@ export function roller(seat) {
   });
   for (const event of ["input", "submit"])
     form.addEventListener(event, () => receipt.replaceChildren(), { capture: true });
-  return h("details.tokenflip-box.tokenflip-section.tokenflip-roller", { open: true }, h("summary", t("Page.Roller")), h("div.tokenflip-stack", burdenNote(seat), form, receipt));
+  return h(
+    "details.tokenflip-box.tokenflip-section.tokenflip-roller",
+    { open: true },
+    h("summary", t("Page.Roller")),
+    h("div.tokenflip-stack", burdenNote(seat), form, receipt),
+  );
 }
 
 /**

@@ -6,7 +6,12 @@ import { t } from "./i18n.js";
 export function sheet() {
   /** @type {HTMLButtonElement | undefined} */
   let openedBy;
-  const element = h("div.tokenflip-sheet", { role: "group", hidden: true, tabindex: -1, onkeydown: closeOnEscape });
+  const element = h("div.tokenflip-sheet", {
+    role: "group",
+    hidden: true,
+    tabindex: -1,
+    onkeydown: closeOnEscape,
+  });
 
   /** @param {KeyboardEvent} event */
   function closeOnEscape(event) {
@@ -70,5 +75,6 @@ export function sheet() {
  * @param {Element} area
  */
 export function closeSheets(area) {
-  for (const open of area.querySelectorAll(".tokenflip-sheet")) open.dispatchEvent(new Event("tokenflip-dismiss"));
+  for (const open of area.querySelectorAll(".tokenflip-sheet"))
+    open.dispatchEvent(new Event("tokenflip-dismiss"));
 }

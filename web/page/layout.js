@@ -16,7 +16,11 @@ import { dmDesk, firstSteps } from "./desk.js";
  */
 export function tablePage(seat) {
   const table = tableLayout(seat, {
-    brand: h("a", { href: "/" }, h("img", { src: "/page/icon.svg", alt: "Tokenflip", width: 32, height: 32 })),
+    brand: h(
+      "a",
+      { href: "/" },
+      h("img", { src: "/page/icon.svg", alt: "Tokenflip", width: 32, height: 32 }),
+    ),
     links: seat.role === "viewer" && h("a", { href: `?overlay${location.hash}` }, t("Page.Overlay")),
     welcome: seat.role === "dm" && firstSteps(seat),
     desk: (showTab) => dmDesk(seat, () => showTab("play")),

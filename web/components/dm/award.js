@@ -22,7 +22,11 @@ export function quickAward(seat, onDone) {
     return { element, show: redrawn(element, (/** @type {string} */ name) => name) };
   });
   const parts = [
-    h("div.tokenflip-actions.tokenflip-awards", awarder(t("Form.award.Everyone"), { everyone: true }), players),
+    h(
+      "div.tokenflip-actions.tokenflip-awards",
+      awarder(t("Form.award.Everyone"), { everyone: true }),
+      players,
+    ),
     h("details.tokenflip-more", h("summary", t("Form.award.Reasoned")), awardForm(seat, { onDone })),
   ];
   return live(seat, "tokenflip-stack", parts, (view) =>
