@@ -1,9 +1,9 @@
 """The HTTP routes."""
 
 import logging
-import re
 import secrets
-from dataclasses import dataclass
+from collections.abc import AsyncIterator
+from dataclasses import dataclass, field
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -12,20 +12,20 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from tokenflip_rules import DM, Refusal
 from tokenflip_rules.referee import NewTable
 
-from . import archive, assets, keys, limits, metrics, tables
+from . import archive, assets, keys, limits, metrics, pages, tables
 from .door import Door
 from .frames import read_json
+from .http_errors import explained, explanation
+from .invocation import table_command
+from .origins import Origins, is_local
 from .stores import StoreError
 
 log = logging.getLogger("tokenflip")
 
-HOST = re.compile(r"[\w.:\[\]-]{1,260}", re.ASCII)
-STATUS = {"invalid": 400, "forbidden": 403, "not_found": 404}
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'",
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "no-referrer",
-    "Cache-Control": "no-cache",  # After an upgrade, no page may mix old scripts with new.
 }
 
 
@@ -34,56 +34,80 @@ class Routes:
     door: Door
     public_url: str | None
     host_key: str | None
+    host: str = "127.0.0.1"
+    files: dict[str, pages.File] = field(default_factory=pages.read_bundle)
 
     def app(self) -> web.Application:
         app = web.Application(client_max_size=limits.FRAME_BYTES)
         app.on_response_prepare.append(_add_headers)
         app.add_routes(
             [
-                web.get("/", _page("front.html")),
-                web.get("/t/{table}", _page("table.html")),
+                web.get("/", self.page("front.html")),
+                web.get("/t/{table}", self.page("table.html")),
+                web.get("/t/{table}/", self.page("table.html")),
                 web.get("/t/{table}/ws", self.websocket),
-                web.get("/t/{table}/export", _explained(self.export), allow_head=False),
-                web.post("/tables", _explained(self.create_table)),
-                web.get(assets.MANIFEST_PATH, _explained(self.manifest)),
-                web.get(assets.DOWNLOAD_PATH, _explained(self.download)),
-                web.get("/healthz", _explained(self.health)),
+                web.get("/t/{table}/export", explained(self.export), allow_head=False),
+                web.get("/tables", explained(self.ways_to_a_table)),
+                web.post("/tables", explained(self.create_table)),
+                web.get(assets.MANIFEST_PATH, explained(self.manifest)),
+                web.get(assets.DOWNLOAD_PATH, explained(self.module)),
+                web.get("/healthz", explained(self.health)),
                 web.get("/metrics", _metrics),
-                web.static("/page", assets.PAGE),
-                web.route("*", "/{anything:.*}", _explained(_nothing)),
+                web.get("/page/{name}", self.file),
+                web.route("*", "/{anything:.*}", self.nothing),
             ]
         )
         return app
 
-    def origin(self, request: web.Request) -> str:
-        if not (self.public_url or HOST.fullmatch(request.host)):
-            raise Refusal("invalid", "The `Host` header is not a host's name or address.")
-        return self.public_url or f"{request.scheme}://{request.host}"
+    @property
+    def origins(self) -> Origins:
+        return Origins(self.public_url, self.host)
+
+    def page(self, name: str) -> Handler:
+        async def handle(request: web.Request) -> web.Response:
+            return self.files[name].response(request)
+
+        return handle
+
+    async def file(self, request: web.Request) -> web.Response:
+        file = self.files.get(request.match_info["name"])
+        return file.response(request) if file else await self.nothing(request)
+
+    async def nothing(self, request: web.Request) -> web.Response:
+        if pages.wants_a_page(request):
+            return self.files["not-found.html"].response(request, 404)
+        return explanation("not_found", "There is nothing at this address. Check the link.")
 
     async def websocket(self, request: web.Request) -> web.StreamResponse:
         table = request.match_info["table"]
         try:
-            link = keys.link(self.origin(request), table)
+            link = keys.link(self.origins.for_others(request), table)
         except Refusal as refusal:
-            return _explanation(refusal.code, refusal.message)
+            return explanation(refusal.code, refusal.message)
         return await self.door.attend(request, table, link)
 
     async def export(self, request: web.Request) -> web.StreamResponse:
+        if pages.wants_a_page(request) and not _bearer(request):
+            return self.files["backup.html"].response(request, 403)
         table = request.match_info["table"]
         room = await self.door.scribe.visit(table)
         if room.campaign.keys.get(keys.fingerprint(_bearer(request))) != DM:
             raise Refusal("forbidden", "An export needs the DM's key, as `Authorization: Bearer KEY`.")
         log.info("The DM of the table %s is exporting it.", table)
-        response = web.StreamResponse(headers={"Content-Type": "application/jsonl; charset=utf-8"})
-        await response.prepare(request)
-        try:
-            async for chunk in archive.export(room.store, table, with_keys=False):
-                await response.write(chunk)
-        except (Refusal, StoreError, ConnectionError):
-            # Too late for a status. Hanging up keeps a part from passing for the whole.
-            if request.transport:
-                request.transport.abort()
-        return response
+        return await _stream(request, "application/jsonl", archive.export(room.store, table, with_keys=False))
+
+    async def ways_to_a_table(self, request: web.Request) -> web.Response:
+        """For the front page. The commands name the server's folders, so only its own computer is told them."""
+        ways: dict[str, object] = {"by_host_key": bool(self.host_key)}
+        if is_local(request):
+            store = self.door.scribe.store
+            existing = await store.tables()
+            ways["commands"] = {
+                "create": table_command(store, "create", "Another table"),
+                "list": table_command(store, "list"),
+                "rotate": table_command(store, "rotate", existing[0] if len(existing) == 1 else "TABLE"),
+            }
+        return web.json_response(ways)
 
     async def create_table(self, request: web.Request) -> web.Response:
         if not self.host_key:
@@ -97,52 +121,41 @@ class Routes:
             raise Refusal("invalid", f"The limit is {limits.FRAME_BYTES} bytes. Send only a name.") from None
         except (web.RequestPayloadError, ConnectionError):
             raise Refusal("invalid", "The request's body is damaged or cut short. Send it again.") from None
-        created = await tables.create(self.door.scribe.store, name, self.origin(request))
+        created = await tables.create(self.door.scribe.store, name, self.origins.for_asker(request))
         log.info("Created the table %s.", created["table"])
         return web.json_response(created, status=201)
 
     async def manifest(self, request: web.Request) -> web.Response:
-        return web.json_response(assets.manifest(self.origin(request)))
+        return web.json_response(assets.manifest(self.origins.for_asker(request)))
 
-    async def download(self, request: web.Request) -> web.Response:
-        return web.Response(body=assets.download(self.origin(request)), content_type="application/zip")
+    async def module(self, request: web.Request) -> web.Response:
+        return web.Response(
+            body=assets.download(self.origins.for_asker(request)), content_type="application/zip"
+        )
 
     async def health(self, request: web.Request) -> web.Response:
-        await self.door.scribe.store.ping()
+        await self.door.scribe.store.probe()
         return web.json_response({"status": "ok"})
 
 
-def _page(name: str) -> Handler:
-    async def page(request: web.Request) -> web.FileResponse:
-        return web.FileResponse(assets.PAGE / name)
-
-    return page
-
-
-def _explained(handler: Handler) -> Handler:
-    # Not a middleware, whose frames every open websocket would carry.
-    async def explained(request: web.Request) -> web.StreamResponse:
-        try:
-            return await handler(request)
-        except Refusal as refusal:
-            return _explanation(refusal.code, refusal.message)
-        except StoreError as error:
-            return _explanation("unavailable", error.message)
-
-    return explained
-
-
-def _explanation(code: str, message: str) -> web.Response:
-    return web.json_response({"code": code, "message": message}, status=STATUS.get(code, 503))
+async def _stream(
+    request: web.Request, content_type: str, chunks: AsyncIterator[bytes]
+) -> web.StreamResponse:
+    response = web.StreamResponse(headers={"Content-Type": f"{content_type}; charset=utf-8"})
+    await response.prepare(request)
+    try:
+        async for chunk in chunks:
+            await response.write(chunk)
+    except (Refusal, StoreError, ConnectionError):
+        # Too late for a status. Hanging up keeps a part from passing for the whole.
+        if request.transport:
+            request.transport.abort()
+    return response
 
 
 def _bearer(request: web.Request) -> str:
     scheme, _, key = request.headers.get("Authorization", "").partition(" ")
     return key.strip() if scheme.lower() == "bearer" else ""
-
-
-async def _nothing(request: web.Request) -> web.Response:
-    raise Refusal("not_found", "There is nothing at this address. Check the link.")
 
 
 async def _metrics(request: web.Request) -> web.Response:
@@ -152,3 +165,4 @@ async def _metrics(request: web.Request) -> web.Response:
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
     if not isinstance(response, web.WebSocketResponse):
         response.headers.update(HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")

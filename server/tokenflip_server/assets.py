@@ -1,4 +1,4 @@
-"""The files that browsers and Foundry fetch: the two pages, and the module with its manifest and zip."""
+"""The Foundry module as Foundry fetches it: a manifest and a zip."""
 
 import io
 import json
@@ -7,7 +7,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-PAGE = Path(__file__).parent / "bundle"
 # A checkout keeps the module at its root. A wheel carries it in this package.
 _IN_CHECKOUT = Path(__file__).parents[2] / "foundry-module"
 MODULE = (
@@ -35,6 +34,6 @@ def download(origin: str) -> bytes:
 def _zipped_files() -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in sorted([*MODULE.glob("bundle/*"), *MODULE.glob("lang/*")]):
+        for path in sorted([*MODULE.glob("bundle/*"), *MODULE.glob("lang/*"), MODULE / "LICENSE"]):
             archive.write(path, path.relative_to(MODULE))
     return buffer.getvalue()

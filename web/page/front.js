@@ -1,41 +1,64 @@
-import { Refusal } from "../client/refusal.js";
-import { copyable } from "../components/dm/links.js";
+import { copyable } from "../components/dm/copyable.js";
 import { h } from "../components/dom.js";
 import { t } from "../components/i18n.js";
 import { attempt } from "../components/kit/buttons.js";
+import { textField } from "../components/kit/fields.js";
+import { fetchWithKey } from "./download.js";
 import { bothFaces, foundryManifest, linkForm } from "./parts.js";
+import { seatList } from "./seat-list.js";
 
-const form = /** @type {HTMLFormElement} */ (document.getElementById("create"));
-const [name, hostKey] = form.querySelectorAll("input");
-const [submit] = form.querySelectorAll("button");
+/** @typedef {Record<"create" | "list" | "rotate", string>} Commands */
 
+const seats = seatList();
+seats.classList.add("tokenflip-box");
 document.querySelector("header")?.prepend(bothFaces());
+document.querySelector("main")?.prepend(seats);
 document.getElementById("join")?.append(linkForm());
 document.getElementById("foundry")?.append(...foundryManifest());
 
-form.addEventListener("submit", (event) => {
-  event.preventDefault();
-  attempt(submit, "create", async () => {
-    const link = await createTable();
-    const open = h("a.tokenflip-button", { href: link, "data-primary": true }, t("Page.Door.Open"));
-    form.replaceWith(copyable(t("Page.Share.OwnLink"), link), h("div.tokenflip-actions", open));
-    open.focus();
-  });
-});
+/** @type {{by_host_key: boolean, commands?: Commands}} */
+const ways = await (await fetch("/tables")).json();
+const run = document.getElementById("run");
+if (ways.by_host_key) run?.append(creationForm());
+if (ways.commands) run?.append(hostCommands(ways.commands));
+if (!ways.by_host_key && !ways.commands) run?.append(h("p", t("Page.Create.AskHost")));
 
-/** @returns {Promise<string>} The new table's DM link. */
-async function createTable() {
-  let answer;
-  try {
-    const response = await fetch("/tables", {
-      method: "POST",
-      headers: { Authorization: `Bearer ${hostKey.value.trim()}`, "Content-Type": "application/json" },
-      body: JSON.stringify({ name: name.value }),
-    });
-    answer = await response.json();
-  } catch {
-    throw new Refusal("offline", t("Trouble.unreachable", { host: location.host }));
+/** @param {Commands} commands */
+function hostCommands({ create, list, rotate }) {
+  return h(
+    "div.tokenflip-stack",
+    h("p", t("Page.Create.Commands")),
+    copyable(t("Page.Create.create"), create),
+    copyable(t("Page.Create.list"), list),
+    copyable(t("Page.Create.rotate"), rotate),
+    rotate.includes(" TABLE ") && h("small", t("Page.Create.RotateHint")),
+  );
+}
+
+function creationForm() {
+  const name = textField(t("Dm.TableName"), { required: true });
+  // An HTTP header carries nothing else.
+  const ascii = { pattern: "\\s*[ -~]+\\s*", title: t("Page.Create.Ascii") };
+  const hostKey = textField(t("Page.Create.HostKey"), { required: true, format: ascii });
+  Object.assign(hostKey.control, { type: "password" });
+  const submit = h("button.tokenflip-button", { type: "submit" }, t("Page.Create.Submit"));
+
+  async function create() {
+    const body = JSON.stringify({ name: name.read() });
+    const answer = await fetchWithKey("/tables", hostKey.read(), { method: "POST", body });
+    const link = JSON.parse(await answer.text()).dm_link;
+    const open = h("a.tokenflip-button", { href: link, "data-primary": true }, t("Page.Open.Submit"));
+    form.replaceWith(copyable(t("Links.Own"), link), h("div.tokenflip-actions", open));
+    open.focus();
   }
-  if (!answer.dm_link) throw new Refusal(answer.code, answer.message);
-  return answer.dm_link;
+
+  /** @param {SubmitEvent} event */
+  function onsubmit(event) {
+    event.preventDefault();
+    attempt(submit, "create", create);
+  }
+
+  const actions = h("div.tokenflip-actions", submit);
+  const form = h("form.tokenflip-stack", { onsubmit }, name.element, hostKey.element, actions);
+  return form;
 }

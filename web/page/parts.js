@@ -1,20 +1,11 @@
-/** Pieces that the front page and the table page have in common. */
+/** Pieces that the pages have in common. */
 
-/** @import { Child } from "../components/dom.js" */
 import { parseLink } from "../client/link.js";
-import { copyable } from "../components/dm/links.js";
+import { copyable } from "../components/dm/copyable.js";
 import { h } from "../components/dom.js";
 import { t } from "../components/i18n.js";
 import { textField } from "../components/kit/fields.js";
-import { token } from "../components/tray.js";
-
-/**
- * @param {string} title
- * @param {Child[]} content
- */
-export function card(title, ...content) {
-  return h("section.card", h("h2", title), ...content);
-}
+import { token } from "../components/pool.js";
 
 /** One token of each side, as an ornament. */
 export function bothFaces() {
@@ -23,9 +14,9 @@ export function bothFaces() {
 
 /** A place to paste a link, however it was mangled on the way. */
 export function linkForm() {
-  const field = textField(t("Page.Door.Link"), { required: true, placeholder: `${location.origin}/t/…#…` });
-  const complaint = h("p.tokenflip-complaint", { role: "alert", hidden: true }, t("Page.Door.NotALink"));
-  const open = h("button.tokenflip-button", { type: "submit", "data-primary": true }, t("Page.Door.Open"));
+  const field = textField(t("Page.Open.Link"), { required: true, placeholder: `${location.origin}/t/…#…` });
+  const complaint = h("p.tokenflip-complaint", { role: "alert", hidden: true }, t("Page.Open.NotALink"));
+  const open = h("button.tokenflip-button", { type: "submit", "data-primary": true }, t("Page.Open.Submit"));
 
   /** @param {SubmitEvent} event */
   function onsubmit(event) {
@@ -40,5 +31,5 @@ export function linkForm() {
 
 export function foundryManifest() {
   const url = new URL("/foundry/module.json", location.href).href;
-  return [copyable(t("Page.Share.Foundry"), url), h("small", t("Page.Share.FoundryHint"))];
+  return [copyable(t("Page.Foundry.Manifest"), url), h("small", t("Page.Foundry.Hint"))];
 }

@@ -6,31 +6,36 @@ import { commandForm } from "../kit/form.js";
 import { shownIf } from "../kit/live.js";
 import { section } from "../kit/menu.js";
 import { itemList, npcList } from "../story.js";
-import { awardForm } from "./award.js";
+import { linkControls } from "./links.js";
 import { playerControls } from "./players.js";
 import { sessionControls } from "./session.js";
 import { settingsForm } from "./settings.js";
+import { tableControls } from "./table.js";
+
+/**
+ * @typedef {object} DmLayout
+ * @property {() => string[]} [present] Whom to tick when a session starts, if not everyone.
+ * @property {() => void} [onStart]
+ * @property {boolean} [open] Unfold the players from the start.
+ */
 
 /**
  * The DM's controls, as sections that a host may lay out as it likes.
  * @param {Seat} seat
- * @param {{present?: () => string[], onStart?: () => void, links?: boolean, open?: boolean}} [options]
+ * @param {DmLayout & import("./table.js").KeyHolder} [options]
  */
-export function dmSections(seat, { links = true, open = false, ...session } = {}) {
+export function dmSections(seat, { open = false, present, onStart, ...host } = {}) {
   return {
-    session: section(t("Dm.Session"), sessionControls(seat, session), { open: true }),
-    players: section(t("Dm.Players"), playerControls(seat, { links }), { open }),
-    award: shownIf(
-      seat,
-      ({ settings, players }) => settings.stacking && Object.keys(players).length,
-      section(t("Dm.Award"), awardForm(seat), { open }),
-    ),
+    session: section(t("Dm.Session"), sessionControls(seat, { present, onStart }), { open: true }),
+    players: section(t("Dm.Players"), playerControls(seat), { open }),
     pool: shownIf(
       seat,
       ({ settings, session }) => settings.pool && session.open,
       section(t("Dm.Pool"), poolForm(seat)),
     ),
     settings: section(t("Dm.Settings"), settingsForm(seat)),
+    viewers: section(t("Dm.Viewers"), [h("small", t("Dm.ViewersHint")), linkControls(seat)]),
+    table: section(t(host.download ? "Dm.Table" : "Dm.TableName"), tableControls(seat, host)),
   };
 }
 
@@ -40,9 +45,28 @@ export function dmSections(seat, { links = true, open = false, ...session } = {}
  * @param {Parameters<typeof dmSections>[1]} [options]
  */
 export function dmControls(seat, options) {
-  const { session, award, players, pool, settings } = dmSections(seat, options);
-  const story = [section(t("Story.Npcs"), npcList(seat)), section(t("Story.Items"), itemList(seat))];
-  return h("div.tokenflip-dm", session, award, players, pool, story, settings);
+  const { session, players, pool, settings, viewers, table } = dmSections(seat, options);
+  const story = shownIf(
+    seat,
+    (view) => view.settings.pool,
+    section(t("Story.Npcs"), npcList(seat)),
+    section(t("Story.Items"), itemList(seat)),
+  );
+  return h("div.tokenflip-dm", session, players, pool, story, settings, viewers, table);
+}
+
+/**
+ * The DM's tab of `tableLayout`, which has the NPCs and items elsewhere.
+ * @param {Seat} seat
+ * @param {Parameters<typeof dmSections>[1]} [options]
+ * @param {Element[]} extras Sections of the host's own.
+ */
+export function dmColumns(seat, options, ...extras) {
+  const { players, session, pool, settings, viewers, table } = dmSections(seat, { open: true, ...options });
+  return [
+    h("div.tokenflip-column", players),
+    h("div.tokenflip-column", session, pool, settings, viewers, extras, table),
+  ];
 }
 
 /** @param {Seat} seat */

@@ -1,61 +1,100 @@
+/** Links to the players' and viewers' seats. The server keeps no copy of a key, so each asking makes a new one. */
+
 /** @import { Seat } from "../../client/seat.js" */
-/** @import { Child } from "../dom.js" */
-import { elementId, fill, h } from "../dom.js";
-import { explain, t } from "../i18n.js";
+import { fill, h } from "../dom.js";
+import { t } from "../i18n.js";
 import { attempt, button } from "../kit/buttons.js";
 import { isLoopback } from "../status.js";
+import { copyable } from "./copyable.js";
+import { dialog } from "./dialog.js";
 
 /**
- * A new link for a player or, without one, for a viewer.
+ * Make a link, or revoke them all, for a player or, without one, for viewers.
  * @param {Seat} seat
- * @param {string | undefined} player
- * @param {(link: string) => Child} [extra]
+ * @param {string} [player]
  */
-export function invitation({ connection }, player, extra) {
-  const element = h("div.tokenflip-stack");
-  const revoke = button(
-    t(player === undefined ? "Links.RevokeViewers" : "Links.RevokePlayer"),
-    (pressed) =>
-      attempt(pressed, ["revoke", player], async () => {
-        await connection.request({ type: "revoke", player });
-        fill(element, h("p", { role: "status" }, t("Links.Revoked")));
+export function linkControls(seat, player) {
+  const whose = player === undefined ? "Viewer" : "Player";
+  const result = h("div.tokenflip-stack");
+
+  async function make() {
+    const link = await invite(seat, player);
+    const overlay = player === undefined && copyable(t("Links.Overlay"), link.replace("#", "?overlay#"));
+    fill(result, unreachable(link), invitation(seat, player, link), overlay);
+  }
+
+  async function revoke() {
+    await seat.connection.request({ type: "revoke", player });
+    fill(result, h("p", { role: "status" }, t("Links.Revoked")));
+  }
+
+  return h(
+    "div.tokenflip-stack",
+    h(
+      "div.tokenflip-actions",
+      button(t(`Links.${whose}.Make`), (pressed) => attempt(pressed, ["invite", player], make)),
+      button(t(`Links.${whose}.Revoke`), (pressed) => attempt(pressed, ["revoke", player], revoke), {
+        confirm: true,
+        quiet: true,
       }),
-    { confirm: true, quiet: true },
+    ),
+    result,
   );
-  connection.request({ type: "invite", player }).then(
-    ({ link }) =>
-      fill(
-        element,
-        copyable(t(player === undefined ? "Links.Viewer" : "Links.Player"), link),
-        extra?.(link),
-        isLoopback(link) && h("small", t("Links.Loopback")),
-        h("div.tokenflip-actions", revoke),
-      ),
-    (error) => fill(element, h("p.tokenflip-complaint", { role: "alert" }, explain(error))),
-  );
-  return element;
 }
 
 /**
- * @param {string} label
- * @param {string} text
+ * Makes a link for every player, and shows them on one sheet.
+ * @param {Seat} seat
  */
-export function copyable(label, text) {
-  const input = h("input", {
-    id: elementId(),
-    type: "text",
-    readonly: true,
-    value: text,
-    onfocus: () => input.select(),
-  });
-  const copy = button(
-    t("Links.Copy"),
-    () => {
-      input.select();
-      // navigator.clipboard is missing over plain HTTP, which is how most home tables are served.
-      if (document.execCommand("copy")) copy.textContent = t("Links.Copied");
-    },
-    { about: label },
+export function inviteEveryoneButton(seat) {
+  /** @param {HTMLElement} pressed */
+  async function showSheet(pressed) {
+    const players = Object.entries(seat.view.players);
+    const links = await Promise.all(players.map(([player]) => invite(seat, player)));
+    const cards = players.map(([player, { name, character }], place) =>
+      h(
+        "li",
+        { "data-player": player },
+        h("h3", name, h("small", character.name)),
+        invitation(seat, player, links[place]),
+      ),
+    );
+    dialog(pressed, t("Links.Sheet"), [
+      unreachable(links[0]) || h("p", t("Links.SheetHint")),
+      h("ul.tokenflip-invitations", cards),
+    ]);
+  }
+
+  return button(t("Links.Everyone"), (pressed) => attempt(pressed, "invite", () => showSheet(pressed)));
+}
+
+/**
+ * @param {Seat} seat
+ * @param {string | undefined} player
+ * @returns {Promise<string>}
+ */
+async function invite({ connection }, player) {
+  const { link, key } = await connection.request({ type: "invite", player });
+  // A proxy that sends no headers leaves the server unaware of it, but this connection came through it.
+  const unaware = connection.url.startsWith("https:") && link.startsWith("http:");
+  return unaware ? `${connection.url}#${key}` : link;
+}
+
+/**
+ * @param {Seat} seat
+ * @param {string | undefined} player
+ * @param {string} link
+ */
+function invitation({ view }, player, link) {
+  const name = view.players[player ?? ""]?.name ?? t("Links.Viewers");
+  const label = t(player === undefined ? "Links.Viewer.Link" : "Links.Player.Link", { name });
+  return h("div.tokenflip-stack", copyable(label, link, { shareAs: `${view.name}: ${name}` }));
+}
+
+/** @param {string} link */
+function unreachable(link) {
+  return (
+    isLoopback(link) &&
+    h("p.tokenflip-warning", { role: "alert" }, h("strong", t("Links.Loopback")), t("Links.LoopbackHint"))
   );
-  return h("div.tokenflip-field", h("label", { for: input.id }, label), h("div.tokenflip-copy", input, copy));
 }

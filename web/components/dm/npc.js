@@ -4,7 +4,7 @@ import { t } from "../i18n.js";
 import { commandButton } from "../kit/buttons.js";
 import { choiceField, selectField, textField } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
-import { choices, idFor, seatName } from "../words.js";
+import { choices, idFor, seatName } from "../names.js";
 
 /**
  * @param {import("../../client/seat.js").Seat} seat

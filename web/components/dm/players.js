@@ -8,18 +8,17 @@ import { numberField, textField } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
 import { live, shownIf } from "../kit/live.js";
 import { menu } from "../kit/menu.js";
-import { idFor } from "../words.js";
+import { idFor } from "../names.js";
 import { deathForm } from "./death.js";
-import { invitation } from "./links.js";
+import { inviteEveryoneButton, linkControls } from "./links.js";
 
 const OTHER_SEATS = ["dm", "viewer"];
 
 /**
  * Everyone seated, what the DM can do for each, and a form to seat one more.
  * @param {Seat} seat
- * @param {{links: boolean}} options
  */
-export function playerControls(seat, { links }) {
+export function playerControls(seat) {
   const list = h("ul.tokenflip-list");
   const show = keyed(list, (id) => {
     const facts = h("p");
@@ -28,11 +27,15 @@ export function playerControls(seat, { links }) {
       h("small", t("Players.Character", { name: character.name, level: character.level })),
     ]);
     return {
-      element: h("li.tokenflip-row", { "data-player": id }, facts, playerMenu(seat, id, links)),
+      element: h("li.tokenflip-row", { "data-player": id }, facts, playerMenu(seat, id)),
       show: draw,
     };
   });
-  return live(seat, "tokenflip-stack", [list, seatForm(seat)], (view) => show(Object.entries(view.players)));
+  const invite = h("div.tokenflip-actions", inviteEveryoneButton(seat));
+  return live(seat, "tokenflip-stack", [list, seatForm(seat), invite], (view) => {
+    invite.hidden = !Object.keys(view.players).length;
+    show(Object.entries(view.players));
+  });
 }
 
 /** @param {Seat} seat */
@@ -57,12 +60,11 @@ function seatForm(seat) {
 /**
  * @param {Seat} seat
  * @param {string} player
- * @param {boolean} links
  */
-function playerMenu(seat, player, links) {
+function playerMenu(seat, player) {
   /** @type {MenuItem[]} */
   const items = [
-    { label: t("Players.Link"), applies: () => links, open: () => invitation(seat, player) },
+    { label: t("Players.Link"), open: () => linkControls(seat, player) },
     { label: t("Players.Edit"), open: () => corrections(seat, player) },
     { label: t("Players.Death"), open: (onDone) => deathForm(seat, player, { onDone }) },
   ];

@@ -6,7 +6,7 @@ import { commandButton } from "../kit/buttons.js";
 import { choiceField, numberField } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
 import { live, shownIf } from "../kit/live.js";
-import { playerChoices } from "../words.js";
+import { playerChoices } from "../names.js";
 
 /**
  * Start a session or, during one, take attendance and end it.

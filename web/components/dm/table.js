@@ -1,0 +1,60 @@
+/** The table as a whole: its name, its backups, and the DM's own link. */
+
+/** @import { Seat } from "../../client/seat.js" */
+import { h } from "../dom.js";
+import { t } from "../i18n.js";
+import { attempt, button } from "../kit/buttons.js";
+import { checkField, textField } from "../kit/fields.js";
+import { commandForm } from "../kit/form.js";
+import { menu } from "../kit/menu.js";
+import { copyable } from "./copyable.js";
+import { downloads } from "./downloads.js";
+
+/**
+ * What takes the DM's key, which only a host has. A control is left out unless its host supplies this.
+ * @typedef {object} KeyHolder
+ * @property {string} [ownLink]
+ * @property {import("./downloads.js").Download} [download]
+ * @property {(everyone: boolean) => Promise<string | void>} [replaceLink] It may say where the new one is.
+ */
+
+/**
+ * @param {Seat} seat
+ * @param {KeyHolder} host
+ */
+export function tableControls(seat, { ownLink, download, replaceLink }) {
+  const linkPanel = () => [
+    ownLink && copyable(t("Links.Own"), ownLink),
+    replaceLink && replacement(replaceLink),
+  ];
+  return [
+    renameForm(seat),
+    download && downloads(() => seat.view.name, download),
+    (ownLink || replaceLink) && menu(seat, [{ label: t("Links.ShowOwn"), open: linkPanel }]),
+  ];
+}
+
+/** @param {Seat} seat */
+export function renameForm(seat) {
+  const name = textField(t("Dm.TableName"), { required: true, start: (view) => view.name });
+  return h(
+    "div.tokenflip-corrections",
+    commandForm(seat, { op: "rename_table", submit: t("Dm.Rename"), fields: { name } }),
+  );
+}
+
+/** @param {NonNullable<KeyHolder["replaceLink"]>} replaceLink */
+function replacement(replaceLink) {
+  const note = h("p", { role: "status" }, t("Links.ReplaceHint"));
+  const everyone = checkField(t("Links.EndEveryones"), { hint: t("Links.EndEveryonesHint") });
+  const replace = (/** @type {HTMLElement} */ pressed) =>
+    attempt(pressed, "rotate", async () => {
+      note.textContent = (await replaceLink(everyone.read())) || t("Links.Replaced");
+    });
+  return h(
+    "div.tokenflip-stack",
+    note,
+    everyone.element,
+    h("div.tokenflip-actions", button(t("Links.Replace"), replace, { confirm: true })),
+  );
+}

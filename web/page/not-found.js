@@ -1,0 +1,4 @@
+import { linkForm } from "./parts.js";
+import { seatList } from "./seat-list.js";
+
+document.querySelector("main")?.append(linkForm(), seatList());
