@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.page.screen import DESKTOP, Screen
+from tests.support.presses import without_press_delay
 
 expect.set_options(timeout=20_000)
 
@@ -11,8 +12,9 @@ def visit(browser):
     """Opens a link in a browser of its own. Any script error, missing string or CSP breach fails the test."""
     screens = []
 
-    def open_screen(link, device=DESKTOP, **options):
-        screens.append(Screen(browser.new_context(**device, **options), link))
+    def open_screen(link, device=DESKTOP, *, press_delay=False, **options):
+        context = browser.new_context(**device, **options)
+        screens.append(Screen(context if press_delay else without_press_delay(context), link))
         return screens[-1]
 
     yield open_screen

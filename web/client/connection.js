@@ -43,6 +43,8 @@ export class Connection {
   /** @type {Bonds} */
   bonds = {};
   seq = 0;
+  /** @type {string | undefined} The server's. */
+  version;
 
   #transport;
   #events = new EventTarget();
@@ -202,12 +204,12 @@ export class Connection {
     else this.#settle(pending, new Refusal(frame.code, frame.message));
   }
 
-  /** @param {Welcome} welcome */
-  #welcome({ you, seq, view, bonds, missed = [] }) {
+  /** @param {Welcome & {version?: string}} welcome */
+  #welcome({ you, seq, view, bonds, version, missed = [] }) {
     const before = this.view;
     const reconnected = this.#greeting || this.state !== "online";
     this.#greeting = false;
-    Object.assign(this, { you, seq, bonds, state: "online", trouble: undefined });
+    Object.assign(this, { you, seq, bonds, version, state: "online", trouble: undefined });
     this.view = mergePatch(undefined, view);
     if (reconnected) this.#pending.forEach((pending) => this.#send(pending));
     this.#emit("change", { view: this.view, before, entries: missed, welcome: true });

@@ -87,8 +87,10 @@ export function redrawn(element, draw) {
   };
 }
 
+// A notebook holds a copy of this script for each panel.
+const COPY = Math.random().toString(36).slice(2, 8);
 let lastId = 0;
 
 export function elementId() {
-  return `tokenflip-${++lastId}`;
+  return `tokenflip-${COPY}-${++lastId}`;
 }

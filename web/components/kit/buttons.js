@@ -2,79 +2,94 @@
 /** @import { Command } from "../../client/types.js" */
 import { h } from "../dom.js";
 import { explain, t } from "../i18n.js";
-
-const DOUBLE_TAP_MS = 400;
-const COMPLAINT_MS = 10_000;
-
-/** What is under way on this page, across every copy of a button. */
-const underWay = new Set();
+import { dismiss, noticeFor } from "./notice.js";
+import { holdUntil, watchControl } from "./readiness.js";
 
 /**
- * Do what a button stands for, unless the same thing was set off a moment ago, and show any refusal below it.
- * @param {HTMLElement} button
- * @param {unknown} what Presses with equal `what` are one press.
- * @param {() => Promise<unknown>} work
+ * Let only the presses that were meant reach `control`, and say why when another is ignored.
+ * @param {HTMLElement} control
+ * @param {() => unknown} [meaning] Changes when a press would do something else. By default, its text.
  */
-export async function attempt(button, what, work) {
-  const key = JSON.stringify(what);
-  if (underWay.has(key) || button.ariaBusy) return;
-  underWay.add(key);
-  Object.assign(button, { ariaBusy: "true", ariaDisabled: "true" });
-  // Found now, because the button may have left the page by the time the answer comes.
-  const row = button.closest(".tokenflip-actions, .tokenflip-row, .tokenflip-offers") ?? button;
-  if (row.nextElementSibling?.matches(".tokenflip-complaint")) row.nextElementSibling.remove();
-  const pause = new Promise((resolve) => setTimeout(resolve, DOUBLE_TAP_MS));
+export function guard(control, meaning = () => control.textContent) {
+  watchControl(control, meaning, (doubt) => {
+    if (doubt !== "repeat") noticeFor(control)(t(`Button.Ignored.${doubt}`), "plain");
+  });
+}
+
+/**
+ * Do what a guarded control stands for. Until the answer it is busy and all others are held. A refusal is shown.
+ * @param {HTMLElement} control
+ * @param {any} work
+ * @param {() => Promise<unknown>} [older]
+ */
+export async function attempt(control, work, older) {
+  const tell = noticeFor(control);
+  control.ariaBusy = "true";
   try {
-    await work();
+    await holdUntil((older ?? work)());
+    dismiss("plain");
   } catch (error) {
-    const complaint = h("p.tokenflip-complaint", { role: "alert" }, explain(error));
-    row.after(complaint);
-    setTimeout(() => complaint.remove(), COMPLAINT_MS);
+    tell(explain(error));
   } finally {
-    await pause;
-    underWay.delete(key);
-    Object.assign(button, { ariaBusy: null, ariaDisabled: button.dataset.refused ?? null });
+    control.ariaBusy = null;
   }
 }
 
 /**
- * The server answers between the two halves of a double click, and the second may land on another button.
- * @param {MouseEvent} event
+ * Make any element a control that changes the table.
+ * @template {HTMLElement} Control
+ * @param {Control} control
+ * @param {() => Promise<unknown>} work It may throw a `Refusal`.
+ * @param {() => unknown} [meaning]
  */
+export function onPress(control, work, meaning) {
+  guard(control, meaning);
+  control.addEventListener("click", () => attempt(control, work));
+  return control;
+}
+
+/** @param {MouseEvent} event */
 export function isRepeat(event) {
   return event.detail > 1;
 }
 
-/** @typedef {{confirm?: boolean, quiet?: boolean, about?: string}} ButtonOptions `about` tells like buttons apart. */
+/**
+ * @typedef {object} ButtonOptions
+ * @property {boolean} [confirm] It asks for a second press.
+ * @property {boolean} [harmless] It changes nothing at the table, so every press counts.
+ * @property {boolean} [quiet]
+ * @property {boolean} [primary]
+ * @property {string} [about] Tells like buttons apart.
+ */
 
 /**
  * @param {string} label
- * @param {(button: HTMLButtonElement) => void} press
+ * @param {(button: HTMLButtonElement) => unknown} press Unless harmless, it may be async and throw a `Refusal`.
  * @param {ButtonOptions} [options]
  */
-export function button(label, press, { confirm = false, quiet = false, about } = {}) {
+export function button(label, press, { confirm, harmless, quiet, primary, about } = {}) {
   const element = h(
     "button.tokenflip-button",
-    { type: "button", "data-quiet": quiet, "aria-description": about, onclick, onblur: () => arm(false) },
+    { type: "button", "data-quiet": quiet, "data-primary": primary, "aria-description": about, onclick },
     label,
   );
+  if (!harmless) guard(element);
+  if (confirm) element.addEventListener("blur", () => arm(false));
 
   /** @param {boolean} armed */
   function arm(armed) {
-    if (confirm && armed !== element.hasAttribute("data-armed")) {
-      element.toggleAttribute("data-armed", armed);
-      element.textContent = armed ? t("Button.Confirm", { label }) : label;
-    }
+    if (armed === element.hasAttribute("data-armed")) return;
+    element.toggleAttribute("data-armed", armed);
+    element.textContent = armed ? t("Button.Confirm", { label }) : label;
   }
 
-  /** @param {MouseEvent} event */
-  function onclick(event) {
-    if (isRepeat(event)) return;
+  function onclick() {
     // Safari does not focus a clicked button, and without focus there is no blur to disarm it.
     element.focus();
     const ready = !confirm || element.hasAttribute("data-armed");
     arm(!ready);
-    if (ready) press(element);
+    if (harmless) press(element);
+    else if (ready) attempt(element, async () => press(element));
   }
 
   return element;
@@ -87,9 +102,5 @@ export function button(label, press, { confirm = false, quiet = false, about } =
  * @param {ButtonOptions} [options]
  */
 export function commandButton(seat, label, command, options) {
-  const press = (/** @type {HTMLElement} */ element) => {
-    const toSend = typeof command === "function" ? command() : command;
-    attempt(element, toSend, () => seat.send(toSend));
-  };
-  return button(label, press, options);
+  return button(label, () => seat.send(typeof command === "function" ? command() : command), options);
 }

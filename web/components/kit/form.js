@@ -5,9 +5,11 @@
 import { h, redrawn } from "../dom.js";
 import { explain, readable, t, wordsIfAny } from "../i18n.js";
 import { price } from "../words.js";
-import { attempt, isRepeat } from "./buttons.js";
+import { attempt, guard } from "./buttons.js";
+import { drafts } from "./drafts.js";
 import { inquiry } from "./inquiry.js";
 import { live } from "./live.js";
+import { noticeFor } from "./notice.js";
 
 /**
  * What a host may pass to any form.
@@ -21,7 +23,11 @@ import { live } from "./live.js";
  * @typedef {object} FormPlan
  * @property {string} op
  * @property {Record<string, Field>} fields By the command's own names, top to bottom.
- * @property {(values: Values, view: View) => Values} [command] If the values are not quite the command.
+ * @property {Values} [about] The command's fixed fields, such as whom it is for. They tell like forms' drafts apart.
+ * @property {(values: Values, view: View) => Values} [command] If the values are not quite the command. Such a form
+ *   keeps a draft only if it has `about`, which may be empty.
+ * @property {(values: Values, quote?: Quote) => string | false | undefined} [confirm] A warning, if one is due. The
+ *   first press then only shows it.
  * @property {boolean} [quoted] Show the server's price and preview, or its objection, before sending.
  * @property {string | Node} [submit] The button's label, if not the op's usual one.
  * @property {string} [more] What to call the folded fields.
@@ -35,14 +41,21 @@ import { live } from "./live.js";
  * @param {Seat} seat
  * @param {FormPlan & FormOptions} plan
  */
-export function commandForm(seat, { op, fields, preset = {}, command = (values) => values, ...plan }) {
-  /** @type {Set<Field>} */
-  const edited = new Set();
+export function commandForm(seat, { op, fields, preset = {}, about, command, ...plan }) {
   const all = Object.values(fields);
-  for (const field of all) field.element.addEventListener("input", () => edited.add(field));
+  const edits = drafts(seat, fields, command && !about ? undefined : JSON.stringify([op, about, preset]));
+  /** @type {Values} */
+  let values = {};
+  /** @type {string | false | undefined} The warning that has been shown. */
+  let warned;
+  /** Counts the times that the table, and not the user, changed what a press would do. */
+  let revision = 0;
+  /** @type {{values: string, cost?: number} | undefined} */
+  let lastQuote;
 
   const tag = h("span.tokenflip-price");
-  const submit = h("button.tokenflip-button", { type: "submit", "data-primary": true, onclick });
+  const submit = h("button.tokenflip-button", { type: "submit", "data-primary": true });
+  guard(submit, () => revision);
   submit.append(plan.submit ?? wordsIfAny(`Form.${op}.Submit`) ?? readable(op), tag);
   const preview = h("p.tokenflip-preview", { role: "status", "data-label": t("Form.Preview") });
   const more =
@@ -50,7 +63,7 @@ export function commandForm(seat, { op, fields, preset = {}, command = (values) 
     h("details.tokenflip-more", h("summary", plan.more ?? t("Form.More")));
   const form = h(
     "form.tokenflip-stack",
-    { oninput: refresh, onsubmit },
+    { oninput, onsubmit },
     group(all.filter((field) => !field.folded)),
     more,
     plan.footer,
@@ -63,11 +76,17 @@ export function commandForm(seat, { op, fields, preset = {}, command = (values) 
     more.addEventListener("invalid", () => (more.open = true), { capture: true });
   }
 
+  if (more && all.some((field) => field.folded && !field.keep && edits.has(field))) more.open = true;
+
+  const showTag = redrawn(tag, (/** @type {string} */ text) => text);
   const showPreview = redrawn(preview, (/** @type {string | undefined} */ text) => text);
   const inquire = inquiry(seat, form, {
     ask: (/** @type {Command} */ question) => seat.quote(question),
     show(/** @type {Quote | undefined} */ quote, refusal) {
-      tag.textContent = quote ? price(quote) : "";
+      const latest = quote && { values: JSON.stringify(values), cost: quote.cost };
+      if (latest && latest.values === lastQuote?.values && latest.cost !== lastQuote.cost) revision += 1;
+      lastQuote = latest;
+      showTag(quote ? price(quote) : "");
       preview.toggleAttribute("data-refused", !!refusal);
       showPreview(refusal ? explain(refusal) : quote?.text);
     },
@@ -76,26 +95,38 @@ export function commandForm(seat, { op, fields, preset = {}, command = (values) 
   /** Bring the fields up to date with the table and each other, and return the command they make. */
   function refresh() {
     const { view } = seat;
-    /** @type {Values} */
-    const values = {};
+    values = {};
     const resolve = (/** @type {any} */ value) => (typeof value === "function" ? value(view, values) : value);
     for (const [name, field] of Object.entries(fields)) {
       const applies = !field.when || !!field.when(view, values);
       field.element.hidden = field.control.disabled = !applies;
       if (field.options) field.list?.(resolve(field.options));
-      if (!edited.has(field)) field.write(preset[name] ?? resolve(field.start));
+      if (!edits.has(field)) field.write(preset[name] ?? resolve(field.start));
       if (applies) values[name] = field.read();
     }
     plan.onValues?.(values);
     /** @type {Command} */
-    const made = { op, ...command(values, view) };
-    if (plan.quoted) inquire(form.matches(":valid") ? made : undefined, view.npcs[`${made.npc}`]);
+    const made = { op, ...about, ...(command ? command(values, view) : values) };
+    // Anything at the table may bear on a preview.
+    if (plan.quoted) inquire(form.matches(":valid") ? made : undefined, seat.connection.seq);
     return made;
   }
 
-  /** @param {MouseEvent} event */
-  function onclick(event) {
-    if (isRepeat(event)) event.preventDefault();
+  function followTable() {
+    const before = JSON.stringify(values);
+    refresh();
+    if (JSON.stringify(values) !== before) revision += 1;
+  }
+
+  function oninput() {
+    arm(undefined);
+    refresh();
+  }
+
+  /** @param {string | false | undefined} warning */
+  function arm(warning) {
+    warned = warning;
+    submit.toggleAttribute("data-armed", !!warning);
   }
 
   /** @param {SubmitEvent} event */
@@ -103,18 +134,19 @@ export function commandForm(seat, { op, fields, preset = {}, command = (values) 
     event.preventDefault();
     event.stopPropagation();
     const made = refresh();
-    const sent = new Map(all.map((field) => [field, JSON.stringify(field.read())]));
-    attempt(submit, made, async () => {
+    const [entered, forgetSent] = [values, edits.sending()];
+    attempt(submit, async () => {
+      const warning = plan.confirm?.(entered, plan.quoted ? await seat.quote(made) : undefined);
+      arm(warning !== warned && warning);
+      if (warned) return noticeFor(submit)(t("Button.Warning", { warning: warned }));
       await seat.send(made);
-      // Whatever was typed while the answer was on its way stays.
-      for (const field of all)
-        if (!field.keep && sent.get(field) === JSON.stringify(field.read())) edited.delete(field);
+      forgetSent();
       plan.onDone?.(made);
       refresh();
     });
   }
 
-  const element = live(seat, "tokenflip-form", form, refresh);
+  const element = live(seat, "tokenflip-form", form, followTable);
   element.dataset.op = op;
   return element;
 }

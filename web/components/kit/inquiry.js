@@ -1,7 +1,7 @@
 /** @import { Seat } from "../../client/seat.js" */
 import { Refusal } from "../../client/refusal.js";
 
-const SETTLE_MS = 60;
+const GATHER_MS = 60;
 const RETRY_MS = 1000;
 const PASSING = ["offline", "rate_limited", "unavailable"];
 
@@ -14,8 +14,8 @@ export function isPassing({ code }) {
 }
 
 /**
- * Keep the server's answer to a question fresh. It is asked only while `element` is on screen, once changes
- * have settled, and only if the question, or something that prices depend on, differs from last time.
+ * Keep the server's answer to a question fresh. It is asked only while `element` is on screen, at most once
+ * in `GATHER_MS`, and only if the question, or something that prices depend on, differs from last time.
  *
  * @template Question, Answer
  * @param {Seat} seat
@@ -29,32 +29,37 @@ export function inquiry(seat, element, { ask, show }) {
   /** @type {{question?: Question, key: string, asked?: boolean}} */
   let wanted = { key: "" };
   let onScreen = false;
-  let timer = 0;
+  /** @type {number | undefined} */
+  let timer;
 
   new IntersectionObserver(
     (sightings) => {
       onScreen = sightings[sightings.length - 1].isIntersecting;
-      askIn(SETTLE_MS);
+      askNow();
     },
     { rootMargin: "25%" },
   ).observe(element);
 
   /** @param {number} delay */
   function askIn(delay) {
-    clearTimeout(timer);
-    timer = window.setTimeout(askNow, delay);
+    timer ??= window.setTimeout(() => {
+      timer = undefined;
+      askNow();
+    }, delay);
   }
 
   async function askNow() {
     const mine = wanted;
     if (mine.question === undefined || mine.asked || !onScreen) return;
     mine.asked = true;
+    // Answers come in order. At a busy table, one that is an update behind is better than none.
+    const isCurrent = () => JSON.stringify(mine.question) === JSON.stringify(wanted.question);
     try {
       const answer = await ask(mine.question);
-      if (mine === wanted) show(answer);
+      if (isCurrent()) show(answer);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      if (mine !== wanted) return;
+      if (!isCurrent()) return;
       if (!isPassing(error)) return show(undefined, error);
       mine.asked = false;
       if (seat.connection.state !== "closed") askIn(RETRY_MS);
@@ -62,12 +67,12 @@ export function inquiry(seat, element, { ask, show }) {
   }
 
   return (question, dependsOn) => {
-    const { pool, players, settings, session } = seat.view;
-    const key =
-      JSON.stringify(question && [question, dependsOn, pool, players, settings, session.open]) ?? "";
+    const { pool, players, settings, session, spends } = /** @type {any} */ (seat.view);
+    const table = [pool, players, settings, spends, session.open];
+    const key = JSON.stringify(question && [question, dependsOn, table]) ?? "";
     if (key === wanted.key) return;
     wanted = { question, key };
     if (question === undefined) show();
-    else askIn(SETTLE_MS);
+    else askIn(GATHER_MS);
   };
 }
