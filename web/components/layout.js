@@ -4,7 +4,7 @@
 /** @import { Child } from "./dom.js" */
 import { seatPicker } from "./acting.js";
 import { alterations } from "./alterations.js";
-import { dmControls } from "./dm/index.js";
+import { dmColumns } from "./dm/index.js";
 import { fill, h } from "./dom.js";
 import { ownRoll, rollFeed } from "./feed.js";
 import { t } from "./i18n.js";
@@ -40,7 +40,7 @@ import { ticker } from "./ticker.js";
  */
 export function tableLayout(seat, host = {}) {
   const isDm = seat.role === "dm";
-  const { desk = (show) => dmControls(seat, { onStart: () => show("play") }) } = host;
+  const { desk = (show) => dmColumns(seat, { onStart: () => show("play") }) } = host;
   /** @type {Tab[]} */
   const names = ["play", "story", "ledger", ...(isDm ? /** @type {const} */ (["dm"]) : [])];
   const firstTab = isDm && !seat.view.session.open ? "dm" : "play";

@@ -6,7 +6,7 @@
 import { Refusal } from "../client/refusal.js";
 import { h, keyed, redrawn } from "./dom.js";
 import { t } from "./i18n.js";
-import { attempt, isRepeat } from "./kit/buttons.js";
+import { onPress } from "./kit/buttons.js";
 import { price } from "./names.js";
 
 /** As many as a chat card has room for. */
@@ -79,30 +79,25 @@ function mainOffers(offers) {
  * @param {(seq: number) => void} [onBought]
  */
 export function offerButton(seat, offer, story, onBought) {
-  const element = h("button.tokenflip-offer", { type: "button", "data-op": offer.command.op, onclick });
+  const element = h("button.tokenflip-offer", { type: "button", "data-op": offer.command.op });
   const draw = redrawn(element, offerFace);
 
-  /** @param {MouseEvent} event */
-  function onclick(event) {
-    if (isRepeat(event)) return;
-    attempt(element, offer.command, async () => {
-      if (offer.why_not) throw new Refusal("forbidden", offer.why_not);
-      const told = story.read();
-      const seq = await seat.send({ ...offer.command, story: told });
-      if (story.read() === told) story.input.value = "";
-      onBought?.(seq);
-    });
+  async function buy() {
+    if (offer.why_not) throw new Refusal("forbidden", offer.why_not);
+    const told = story.read();
+    const seq = await seat.send({ ...offer.command, story: told });
+    if (story.read() === told) story.input.value = "";
+    onBought?.(seq);
   }
 
   /** @param {Offer} latest */
   function show(latest) {
     offer = latest;
-    if (offer.why_not) element.dataset.refused = "true";
-    else delete element.dataset.refused;
-    element.ariaDisabled = element.dataset.refused ?? element.ariaBusy;
+    element.toggleAttribute("data-refused", !!offer.why_not);
     draw(offer);
   }
 
+  onPress(element, buy);
   return { element, show };
 }
 

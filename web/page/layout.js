@@ -1,6 +1,7 @@
 /** What the browser's own window adds to the table: its history, and the stream overlay. */
 
 import { Seat } from "../client/seat.js";
+import { firstSteps } from "../components/dm/first-steps.js";
 import { h } from "../components/dom.js";
 import { latestRoll } from "../components/feed.js";
 import { t } from "../components/i18n.js";
@@ -8,7 +9,7 @@ import { mounted } from "../components/kit/live.js";
 import { tableLayout } from "../components/layout.js";
 import { status } from "../components/status.js";
 import { tray } from "../components/tray.js";
-import { dmDesk, firstSteps } from "./desk.js";
+import { dmPane } from "./dm-pane.js";
 
 /**
  * The table, filling the window. Back and Forward move between its tabs.
@@ -23,7 +24,7 @@ export function tablePage(seat) {
     ),
     links: seat.role === "viewer" && h("a", { href: `?overlay${location.hash}` }, t("Page.Overlay")),
     welcome: seat.role === "dm" && firstSteps(seat),
-    desk: (showTab) => dmDesk(seat, () => showTab("play")),
+    desk: (showTab) => dmPane(seat, () => showTab("play")),
     tab: history.state?.tab,
     onTab: (tab) => history.pushState({ tab }, ""),
   });

@@ -1,5 +1,5 @@
 import { h, keyed, redrawn } from "../dom.js";
-import { attempt, button } from "../kit/buttons.js";
+import { button } from "../kit/buttons.js";
 import { live } from "../kit/live.js";
 import { degreeField, storyField } from "../forms/shared.js";
 import { t } from "../i18n.js";
@@ -14,8 +14,7 @@ import { choices, playerChoices } from "../names.js";
  */
 export function quickAward(seat, onDone) {
   /** @type {(label: string, to: {player: string} | {everyone: true}) => HTMLButtonElement} */
-  const awarder = (label, to) =>
-    button(label, (pressed) => attempt(pressed, to, () => seat.send({ op: "award", ...to }).then(onDone)));
+  const awarder = (label, to) => button(label, () => seat.send({ op: "award", ...to }).then(onDone));
   const players = h("div.tokenflip-contents");
   const show = keyed(players, (player) => {
     const element = awarder("", { player });

@@ -1,2 +1,0 @@
-export { firstSteps } from "../components/dm/first-steps.js";
-export { dmPane as dmDesk } from "./dm-pane.js";
