@@ -1,9 +1,10 @@
 /** @import { Bonds, Command, Entry, TableRoll, Update, View, Welcome, You } from "./types.js" */
 /** @import { OpenTransport, Trouble } from "./transport.js" */
 import { randomId, socketUrl } from "./link.js";
-import { mergePatch } from "./patch.js";
+import { mergePatch, withKeptRecords } from "./patch.js";
 import { Refusal } from "./refusal.js";
 import { ReconnectingSocket } from "./socket.js";
+import { Steps } from "./steps.js";
 
 const PROTOCOL = 1;
 const FRAME_BYTES = 64 * 1024;
@@ -24,6 +25,7 @@ const TRY_AGAIN = ["unavailable", "rate_limited"];
  * @typedef {object} Pending
  * @property {{type: string, id: string, seen?: number}} frame
  * @property {number} sends
+ * @property {boolean} [overdue]
  * @property {(answer: any) => void} resolve
  * @property {(refusal: Refusal) => void} reject
  */
@@ -32,8 +34,8 @@ const TRY_AGAIN = ["unavailable", "rate_limited"];
 export class Connection {
   /** @type {"connecting" | "online" | "offline" | "closed"} `offline` keeps trying; `closed` is final. */
   state = "connecting";
-  /** @type {"loading" | "stalled" | undefined} A large frame is on its way, or an answer is overdue. */
-  delay;
+  /** @type {number | undefined} How much of a large frame has come, from 0 to 1. */
+  loading;
   /** @type {Trouble | undefined} */
   trouble;
   /** @type {View | undefined} Never changed in place. It outlasts a drop. */
@@ -45,16 +47,20 @@ export class Connection {
   seq = 0;
   /** @type {string | undefined} The server's. */
   version;
+  /**
+   * A host may keep an update waiting, and every frame behind it, as Foundry does while a 3D die rolls.
+   * @type {((next: View) => Promise<unknown> | undefined) | undefined} Its promise must not reject.
+   */
+  pace;
 
   #transport;
   #events = new EventTarget();
   /** @type {Map<string, Pending>} */
   #pending = new Map();
   #clockOffset = 0;
-  /** A `hello` is unanswered. What was sent before it may be lost. */
-  #greeting = false;
-  /** @type {number | undefined} Runs from a frame sent to the next one received. */
-  #stallTimer;
+  /** @type {string | undefined} The id of entry `seq`, by which the server can tell what `view` already holds. */
+  #lastId;
+  #incoming = new Steps();
 
   /**
    * @param {{url: string, key?: string, player?: string}} link `player` goes with a paired key.
@@ -63,14 +69,21 @@ export class Connection {
   constructor({ url, key, player }, open = (listener) => new ReconnectingSocket(socketUrl(url), listener)) {
     this.url = url;
     this.#transport = open({
-      opened: () => {
+      opened: (wishes) => {
         const since = this.view && this.seq;
-        this.#greeting = true;
-        this.#transport.send(JSON.stringify({ type: "hello", protocol: PROTOCOL, key, player, since }));
+        const resume = this.#lastId && { last: this.#lastId, version: this.version };
+        const hello = { type: "hello", protocol: PROTOCOL, key, player, since, resume, ...wishes };
+        this.#transport.send(JSON.stringify(hello));
       },
-      received: (frame) => this.#receive(frame),
+      received: (frame) => this.#incoming.add(() => this.#receive(frame)),
+      loading: (progress) => this.#setLoading(progress),
       dropped: (trouble, final) => this.#dropped(trouble, final),
     });
+  }
+
+  /** An answer is overdue, so the view may be out of date too. */
+  get stalled() {
+    return this.state === "online" && [...this.#pending.values()].some(({ overdue }) => overdue);
   }
 
   get whyStalled() {
@@ -146,22 +159,31 @@ export class Connection {
     if (new TextEncoder().encode(text).length >= FRAME_BYTES)
       return this.#settle(pending, new Refusal("too_large"));
     pending.sends += 1;
-    this.#stallTimer ??= window.setTimeout(() => this.#stalled(), STALL_MS);
+    this.#expectAnswer(pending);
     this.#transport.send(text);
   }
 
-  #stalled() {
-    if (this.delay || this.state !== "online") return;
-    this.#setDelay("stalled");
+  /** @param {Pending} pending */
+  #expectAnswer(pending) {
+    setTimeout(() => this.#markOverdue(pending), STALL_MS);
+  }
+
+  /** @param {Pending} pending */
+  #markOverdue(pending) {
+    if (!this.#pending.has(pending.frame.id)) return;
+    // The answer may be here already, behind a frame that is loading or that the host is pacing.
+    if (this.loading !== undefined || this.#incoming.waiting) return this.#expectAnswer(pending);
+    const known = this.stalled;
+    pending.overdue = true;
+    if (known || !this.stalled) return;
+    this.#emit("delay");
     this.#transport.check?.();
   }
 
-  /** @param {Connection["delay"]} delay */
-  #setDelay(delay) {
-    clearTimeout(this.#stallTimer);
-    this.#stallTimer = undefined;
-    if (delay === this.delay) return;
-    this.delay = delay;
+  /** @param {number | undefined} progress */
+  #setLoading(progress) {
+    if (progress === this.loading) return;
+    this.loading = progress;
     this.#emit("delay");
   }
 
@@ -179,19 +201,24 @@ export class Connection {
    */
   #settle(pending, answer) {
     this.#pending.delete(pending.frame.id);
+    if (pending.overdue) this.#emit("delay");
     if (answer instanceof Refusal) pending.reject(answer);
     else pending.resolve(answer);
   }
 
   /** @param {any} frame */
   #receive(frame) {
-    this.#setDelay(frame.type === "coming" ? "loading" : undefined);
+    if (frame instanceof Promise) return void this.#incoming.after(frame, (whole) => this.#loaded(whole));
     if (frame.now) this.#clockOffset = frame.now - Date.now() / 1000;
     if (frame.type === "welcome") this.#welcome(frame);
     else if (frame.type === "update") this.#update(frame);
     else this.#answer(frame);
-    // Hearing of other things is no answer.
-    if (this.#pending.size) this.#stallTimer ??= window.setTimeout(() => this.#stalled(), STALL_MS);
+  }
+
+  /** @param {any} frame */
+  #loaded(frame) {
+    this.#receive(frame);
+    if (this.loading === 1) this.#setLoading(undefined);
   }
 
   /** @param {any} frame Ignored if nothing here waits for it, as a newer server's frames may be. */
@@ -204,13 +231,13 @@ export class Connection {
     else this.#settle(pending, new Refusal(frame.code, frame.message));
   }
 
-  /** @param {Welcome & {version?: string}} welcome */
-  #welcome({ you, seq, view, bonds, version, missed = [] }) {
+  /** @param {Welcome} welcome */
+  #welcome({ you, seq, view, bonds, version, last, resumed = [], missed = [] }) {
     const before = this.view;
-    const reconnected = this.#greeting || this.state !== "online";
-    this.#greeting = false;
+    const reconnected = this.state !== "online";
     Object.assign(this, { you, seq, bonds, version, state: "online", trouble: undefined });
-    this.view = mergePatch(undefined, view);
+    this.#lastId = last;
+    this.view = withKeptRecords(mergePatch(undefined, view), before, resumed);
     if (reconnected) this.#pending.forEach((pending) => this.#send(pending));
     this.#emit("change", { view: this.view, before, entries: missed, welcome: true });
     if (reconnected) this.#emit("state");
@@ -218,11 +245,22 @@ export class Connection {
 
   /** @param {Update} update */
   #update(update) {
-    if (this.#greeting) return;
     if (update.seq !== this.seq + 1) return this.#transport.restart();
+    const next = mergePatch(this.view, update.patch);
+    const pause = this.pace?.(next);
+    if (pause) this.#incoming.after(pause, () => this.#apply(update, next));
+    else this.#apply(update, next);
+  }
+
+  /**
+   * @param {Update} update
+   * @param {View} next
+   */
+  #apply(update, next) {
     const before = this.view;
     this.seq = update.seq;
-    this.view = mergePatch(before, update.patch);
+    this.#lastId = update.id;
+    this.view = next;
     this.#emit("change", { view: this.view, before, entries: [update.entry], welcome: false });
     const pending = this.#pending.get(update.id);
     if (pending && update.entry.by === (this.you?.player ?? this.you?.role)) this.#settle(pending, update);
@@ -235,7 +273,8 @@ export class Connection {
   #dropped(trouble, final) {
     this.state = final ? "closed" : "offline";
     this.trouble = trouble;
-    this.#setDelay(undefined);
+    this.loading = undefined;
+    this.#incoming.clear();
     for (const pending of this.#pending.values()) {
       if (pending.frame.type !== "command") this.#settle(pending, new Refusal("offline"));
       else if (final) this.#settle(pending, new Refusal(pending.sends ? "abandoned" : "offline"));

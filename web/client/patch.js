@@ -18,6 +18,19 @@ export function mergePatch(target, patch) {
   return merged;
 }
 
+/**
+ * Complete a resumed welcome's view, in whose `sections` a record that is `true` stands for the one already held.
+ * @param {any} view Changed in place.
+ * @param {any} held
+ * @param {string[]} sections
+ */
+export function withKeptRecords(view, held, sections) {
+  for (const section of sections)
+    for (const [id, record] of Object.entries(view[section]))
+      if (record === true) view[section][id] = held[section][id];
+  return view;
+}
+
 /** @param {unknown} value */
 function isObject(value) {
   return typeof value === "object" && value !== null && !Array.isArray(value);

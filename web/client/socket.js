@@ -1,16 +1,15 @@
 /** @import { Transport, TransportListener, Trouble } from "./transport.js" */
 import { randomId } from "./link.js";
+import { Parts } from "./parts.js";
 
 const FINAL_CLOSE_CODES = [4400, 4401];
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 8000;
-/** A server may welcome and then hang up, again and again. Only a socket that lasts ends the backoff. */
+/** A server may welcome and then hang up, again and again. The backoff ends only when a socket lasts, or brings an update. */
 const SOUND_AFTER_MS = 10_000;
 const WATCH_MS = 5000;
 const PING_AFTER_MS = 10_000;
 const SILENT_AFTER_MS = 15_000;
-/** 32 kbit/s. A browser shows nothing of a frame until all of it has come. */
-const SLOWEST_BYTES_PER_MS = 4;
 
 /**
  * A websocket that notices when it has died, and dials again.
@@ -21,13 +20,13 @@ export class ReconnectingSocket {
   #listener;
   /** @type {WebSocket | undefined} */
   #socket;
-  /** @type {WebSocket | undefined} Dialled while `#socket` is in doubt. */
+  /** @type {{socket: WebSocket, ping: string} | undefined} Dialled while `#socket` is in doubt. */
   #spare;
   #failures = 0;
   #ageMs = 0;
   #quietMs = 0;
-  /** The size of a large frame that the server has said is on its way. */
-  #comingBytes = 0;
+  /** @type {Parts | undefined} */
+  #parts;
   /** The watch while there is a socket, else the next attempt. */
   #timer = 0;
   #life = new AbortController();
@@ -42,7 +41,7 @@ export class ReconnectingSocket {
     const { signal } = this.#life;
     window.addEventListener("online", () => this.#wake(), { signal });
     document.addEventListener("visibilitychange", () => document.hidden || this.#wake(), { signal });
-    this.#timer = window.setTimeout(() => this.#dial());
+    queueMicrotask(() => signal.aborted || this.#dial());
   }
 
   /** @param {string} text */
@@ -59,15 +58,15 @@ export class ReconnectingSocket {
    * so a dead one is replaced without waiting out any timeout.
    */
   check() {
-    if (this.#socket?.readyState !== WebSocket.OPEN || this.#comingBytes) return;
-    this.#ping();
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
     this.#dropSpare();
-    const spare = (this.#spare = new WebSocket(this.#url));
-    spare.onopen = () => {
+    const socket = new WebSocket(this.#url);
+    this.#spare = { socket, ping: this.#ping() };
+    socket.onopen = () => {
       this.#spare = undefined;
-      this.#adopt(spare);
+      this.#adopt(socket);
       this.#listener.dropped({ cause: "silent" }, false);
-      this.#listener.opened();
+      this.#opened();
     };
   }
 
@@ -78,7 +77,6 @@ export class ReconnectingSocket {
 
   /** A phone that wakes or changes network should neither sit out the backoff nor trust its old socket. */
   #wake() {
-    this.#comingBytes = 0;
     if (this.#socket?.readyState === WebSocket.OPEN) this.check();
     else this.#dial();
   }
@@ -95,33 +93,60 @@ export class ReconnectingSocket {
   #adopt(socket) {
     this.#hangUp();
     this.#socket = socket;
-    this.#ageMs = this.#quietMs = this.#comingBytes = 0;
+    this.#ageMs = this.#quietMs = 0;
+    this.#parts = undefined;
     this.#timer = window.setInterval(() => this.#watch(), WATCH_MS);
-    socket.onopen = () => this.#listener.opened();
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => this.#opened();
     socket.onmessage = ({ data }) => {
-      const frame = JSON.parse(data);
       this.#quietMs = 0;
-      this.#comingBytes = frame.type === "coming" ? frame.bytes : 0;
-      this.#dropSpare();
-      this.#listener.received(frame);
+      if (typeof data === "string") this.#receive(JSON.parse(data));
+      else this.#receivePart(data);
     };
     socket.onclose = ({ code, reason }) =>
       this.#drop({ cause: reason ? "server" : "unreachable", code, message: reason });
+  }
+
+  #opened() {
+    this.#listener.opened({ compress: true });
+  }
+
+  /** @param {any} frame */
+  #receive(frame) {
+    // Any other frame may have lain in a buffer since before the socket died.
+    if (frame.id === this.#spare?.ping) this.#dropSpare();
+    if (frame.type === "update") this.#failures = 0;
+    if (frame.type !== "parts") return this.#listener.received(frame);
+    this.#parts = new Parts(frame.bytes);
+    this.#listener.loading(0);
+  }
+
+  /** @param {ArrayBuffer} part */
+  #receivePart(part) {
+    const parts = this.#parts;
+    if (!parts) return;
+    // The answer to the ping is behind all the other parts.
+    this.#dropSpare();
+    parts.add(part);
+    this.#listener.loading(parts.progress);
+    if (parts.progress < 1) return;
+    this.#parts = undefined;
+    this.#listener.received(parts.frame());
   }
 
   /** Time is counted in ticks, so that a sleep does not pass for silence. */
   #watch() {
     this.#ageMs += WATCH_MS;
     this.#quietMs += WATCH_MS;
-    if (this.#quietMs >= SILENT_AFTER_MS + this.#comingBytes / SLOWEST_BYTES_PER_MS)
-      this.#drop({ cause: "silent" });
-    // During a long download this also tells the server that its reader is still there.
-    else if (this.#quietMs >= PING_AFTER_MS) this.#ping();
+    if (this.#quietMs >= SILENT_AFTER_MS) this.#drop({ cause: "silent" });
+    // During a long download, a ping tells the server that its reader is still there.
+    else if (this.#quietMs >= PING_AFTER_MS || this.#parts) this.#ping();
   }
 
   #ping() {
-    if (this.#socket?.readyState === WebSocket.OPEN)
-      this.send(JSON.stringify({ type: "ping", id: randomId() }));
+    const id = randomId();
+    if (this.#socket?.readyState === WebSocket.OPEN) this.send(JSON.stringify({ type: "ping", id }));
+    return id;
   }
 
   /** @param {Trouble} trouble */
@@ -145,7 +170,7 @@ export class ReconnectingSocket {
   }
 
   #dropSpare() {
-    discard(this.#spare);
+    discard(this.#spare?.socket);
     this.#spare = undefined;
   }
 }

@@ -5,7 +5,7 @@ import { fill, h } from "./dom.js";
 import { t } from "./i18n.js";
 import { selectField } from "./kit/fields.js";
 import { live } from "./kit/live.js";
-import { playerChoices } from "./words.js";
+import { playerChoices } from "./names.js";
 
 /**
  * The DM's choice of whom to play as, for a table where not everyone has a screen.

@@ -16,9 +16,11 @@ export function status(connection) {
   element.role = "status";
 
   function show() {
-    const name = connection.delay ?? connection.state;
-    const state = t(`Status.${name}`);
-    const why = reason(connection);
+    const { loading, stalled } = connection;
+    const name = loading === undefined ? (stalled ? "stalled" : connection.state) : "loading";
+    // In tenths, as each change is read aloud.
+    const state = t(`Status.${name}`, { percent: Math.floor((loading ?? 0) * 10) * 10 });
+    const why = name === "loading" ? "" : reason(connection);
     // Each failed retry would otherwise be read aloud again.
     if (element.textContent === state + why) return;
     element.dataset.state = name;
@@ -29,8 +31,8 @@ export function status(connection) {
 }
 
 /** @param {Connection} connection */
-function reason({ trouble, url, delay, whyStalled }) {
-  if (delay) return (delay === "stalled" && whyStalled) || "";
+function reason({ trouble, url, stalled, whyStalled }) {
+  if (stalled) return whyStalled ?? "";
   if (!trouble) return "";
   if (trouble.message) return trouble.message;
   const { protocol, host } = new URL(url);

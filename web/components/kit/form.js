@@ -4,7 +4,7 @@
 /** @import { Field, Values } from "./fields.js" */
 import { h, redrawn } from "../dom.js";
 import { explain, readable, t, wordsIfAny } from "../i18n.js";
-import { price } from "../words.js";
+import { price } from "../names.js";
 import { attempt, guard } from "./buttons.js";
 import { drafts } from "./drafts.js";
 import { inquiry } from "./inquiry.js";
