@@ -108,7 +108,7 @@ export class ReconnectingSocket {
   }
 
   #opened() {
-    this.#listener.opened({ compress: true });
+    this.#listener.opened();
   }
 
   /** @param {any} frame */
