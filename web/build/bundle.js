@@ -15,9 +15,13 @@ const HOSTS = {
   "widget/tokenflip_widget/bundle": ["web/notebook/panel.js", "web/notebook/panel.css"],
 };
 
-/** The server's pages, by their style sheet. Pages that share one share their scripts' common part too. */
-const PAGES = { table: ["table"], front: ["front", "not-found", "backup"] };
+/** The server's pages. Those with one style sheet share the common part of their scripts too. */
+const PAGES = [
+  { style: "table", names: ["table"], early: ["connect"] },
+  { style: "front", names: ["front", "not-found", "backup"], early: [] },
+];
 
+const inPage = (name) => `web/page/${name}`;
 const read = (path) => readFile(path, "utf8");
 
 function bundle(options) {
@@ -49,37 +53,39 @@ async function gatherEnglish() {
   );
 }
 
-/** Each page names every file that it will need, by content hash, so that all are fetched in one round trip. */
-async function buildPages(style, names) {
+/**
+ * Each page names every file that it needs, by content hash, so that all are fetched in one round trip.
+ * An `early` module is made an entry point only so that it gets a chunk of its own, which runs when it arrives.
+ */
+async function buildPages({ style, names, early }) {
   const { metafile } = await bundle({
-    entryPoints: [`web/page/${style}.css`, ...names.map((name) => `web/page/${name}.js`)],
+    entryPoints: [`${style}.css`, ...[...names, ...early].map((name) => `${name}.js`)].map(inPage),
     outdir: SERVER,
     entryNames: "[name]-[hash]",
     splitting: true,
     metafile: true,
   });
   const { outputs } = metafile;
-  const madeFrom = (source) => Object.keys(outputs).find((path) => outputs[path].entryPoint === source);
-  const imported = (path) => outputs[path].imports.flatMap((file) => [file.path, ...imported(file.path)]);
+  const madeFrom = (name) => Object.keys(outputs).find((path) => outputs[path].entryPoint === inPage(name));
   const url = (path) => `/page/${basename(path)}`;
+  for (const name of early) await rm(madeFrom(`${name}.js`));
 
-  const frame = await read("web/page/frame.html");
+  const frame = await read(inPage("frame.html"));
   for (const name of names) {
-    const script = madeFrom(`web/page/${name}.js`);
+    const script = madeFrom(`${name}.js`);
     const parts = {
       files: [
-        ...[...new Set([script, ...imported(script)])].map(
-          (path) => `<link rel="modulepreload" href="${url(path)}" />`,
+        ...outputs[script].imports.map(
+          ({ path }) => `<script type="module" async src="${url(path)}"></script>`,
         ),
-        `<link rel="stylesheet" href="${url(madeFrom(`web/page/${style}.css`))}" />`,
+        `<script type="module" src="${url(script)}"></script>`,
+        `<link rel="stylesheet" href="${url(madeFrom(`${style}.css`))}" />`,
       ].join("\n    "),
-      // Async, or the table's script would wait for the styles before it opened its socket.
-      script: `<script type="module" async src="${url(script)}"></script>`,
-      body: (await read(`web/page/${name}.html`)).trim(),
+      body: (await read(inPage(`${name}.html`))).trim(),
     };
     await writeFile(
       `${SERVER}/${name}.html`,
-      frame.replace(/<!-- (files|body|script) -->/g, (_, part) => parts[part]),
+      frame.replace(/<!-- (files|body) -->/g, (_, part) => parts[part]),
     );
   }
 }
@@ -87,6 +93,6 @@ async function buildPages(style, names) {
 await gatherEnglish();
 for (const outdir of [SERVER, ...Object.keys(HOSTS)]) await rm(outdir, { recursive: true, force: true });
 for (const [outdir, entryPoints] of Object.entries(HOSTS)) await bundle({ entryPoints, outdir });
-for (const [style, names] of Object.entries(PAGES)) await buildPages(style, names);
+for (const pages of PAGES) await buildPages(pages);
 for (const name of await readdir("web/page/static"))
   await copyFile(`web/page/static/${name}`, `${SERVER}/${name}`);

@@ -1,7 +1,7 @@
 import { copyable } from "../components/dm/copyable.js";
 import { h } from "../components/dom.js";
 import { t } from "../components/i18n.js";
-import { attempt } from "../components/kit/buttons.js";
+import { attempt, guard } from "../components/kit/buttons.js";
 import { textField } from "../components/kit/fields.js";
 import { fetchWithKey } from "./download.js";
 import { bothFaces, foundryManifest, linkForm } from "./parts.js";
@@ -42,6 +42,7 @@ function creationForm() {
   const hostKey = textField(t("Page.Create.HostKey"), { required: true, format: ascii });
   Object.assign(hostKey.control, { type: "password" });
   const submit = h("button.tokenflip-button", { type: "submit" }, t("Page.Create.Submit"));
+  guard(submit);
 
   async function create() {
     const body = JSON.stringify({ name: name.read() });
@@ -55,7 +56,7 @@ function creationForm() {
   /** @param {SubmitEvent} event */
   function onsubmit(event) {
     event.preventDefault();
-    attempt(submit, "create", create);
+    attempt(submit, create);
   }
 
   const actions = h("div.tokenflip-actions", submit);

@@ -25,11 +25,11 @@ export async function replaceOwnLink(connection, everyone) {
 
 export function announceNewLink() {
   if (location.search !== UNSAVED) return;
-  const saved = button(t("Page.NewLink.Saved"), () => {
+  const saved = button(t("Page.NewLink.Saved"), confirm, { primary: true });
+  function confirm() {
     history.replaceState(history.state, "", ownLink());
     element.close();
-  });
-  saved.toggleAttribute("data-primary");
+  }
   const element = dialog(
     document.body,
     t("Page.NewLink.Title"),

@@ -24,11 +24,11 @@ export function copyable(label, text, { shareAs } = {}) {
       // navigator.clipboard is missing over plain HTTP, which is how most home tables are served.
       if (document.execCommand("copy")) copy.textContent = t("Links.Copied");
     },
-    { about },
+    { about, harmless: true },
   );
   // It rejects when the user closes the share sheet, which is no fault.
   const offer = () => navigator.share({ title: shareAs, url: text }).catch(() => {});
-  const share = shareAs && "share" in navigator && button(t("Links.Share"), offer, { about });
+  const share = shareAs && "share" in navigator && button(t("Links.Share"), offer, { about, harmless: true });
   return h(
     "div.tokenflip-field",
     h("label", { for: input.id }, label),

@@ -17,6 +17,6 @@ export function deathForm(seat, player, options = {}) {
       heir: textField(t("Form.character_died.Heir"), { placeholder: t("Form.character_died.HeirHint") }),
       by_trait: checkField(t("Form.character_died.ByTrait"), { when: (view) => view.settings.stacking }),
     },
-    command: (values) => ({ player, sheet: options.preset?.sheet, ...values }),
+    about: { player, sheet: options.preset?.sheet },
   });
 }

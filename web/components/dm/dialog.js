@@ -20,7 +20,7 @@ export function dialog(opener, title, content, { stays } = {}) {
       // Foundry and Jupyter would act on Escape too.
       onkeydown: (event) => event.stopPropagation(),
     },
-    h("header", heading, !stays && button(t("Dm.Close"), () => element.close())),
+    h("header", heading, !stays && button(t("Dm.Close"), () => element.close(), { harmless: true })),
     h("div.tokenflip-stack", content),
   );
   // Not beside its opener, whose tab may be hidden while the dialog still holds the page.

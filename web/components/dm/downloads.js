@@ -1,6 +1,6 @@
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
-import { attempt, button } from "../kit/buttons.js";
+import { button } from "../kit/buttons.js";
 
 /**
  * How a host saves one of the table's files. It may answer with a sentence that says where.
@@ -16,12 +16,10 @@ export function downloads(tableName, download) {
 
   /** @type {(label: string, what: Parameters<Download>[0], extension: string) => HTMLElement} */
   const saving = (label, what, extension) =>
-    button(t(label), (pressed) =>
-      attempt(pressed, what, async () => {
-        const filename = `${tableName()} ${new Date().toISOString().slice(0, 10)}.${extension}`;
-        note.textContent = (await download(what, filename)) || t("Dm.Downloaded");
-      }),
-    );
+    button(t(label), async () => {
+      const filename = `${tableName()} ${new Date().toISOString().slice(0, 10)}.${extension}`;
+      note.textContent = (await download(what, filename)) || t("Dm.Downloaded");
+    });
 
   return h(
     "div.tokenflip-stack",

@@ -3,7 +3,7 @@
 /** @import { Seat } from "../../client/seat.js" */
 import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
-import { attempt, button } from "../kit/buttons.js";
+import { button } from "../kit/buttons.js";
 import { isLoopback } from "../status.js";
 import { copyable } from "./copyable.js";
 import { dialog } from "./dialog.js";
@@ -32,11 +32,8 @@ export function linkControls(seat, player) {
     "div.tokenflip-stack",
     h(
       "div.tokenflip-actions",
-      button(t(`Links.${whose}.Make`), (pressed) => attempt(pressed, ["invite", player], make)),
-      button(t(`Links.${whose}.Revoke`), (pressed) => attempt(pressed, ["revoke", player], revoke), {
-        confirm: true,
-        quiet: true,
-      }),
+      button(t(`Links.${whose}.Make`), make),
+      button(t(`Links.${whose}.Revoke`), revoke, { confirm: true, quiet: true }),
     ),
     result,
   );
@@ -65,7 +62,7 @@ export function inviteEveryoneButton(seat) {
     ]);
   }
 
-  return button(t("Links.Everyone"), (pressed) => attempt(pressed, "invite", () => showSheet(pressed)));
+  return button(t("Links.Everyone"), showSheet);
 }
 
 /**

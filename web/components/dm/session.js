@@ -29,9 +29,12 @@ export function sessionControls(seat, { present, onStart } = {}) {
         placeholder: t("Form.start_session.TokensHint"),
       }),
     },
+    confirm: ({ present }) => !present.length && t("Session.NobodyTicked"),
     onDone: onStart,
   });
   const end = commandButton(seat, t("Session.End"), { op: "end_session" }, { confirm: true });
+  // A round matters only to Random alterations, which take tokens.
+  const endRound = shownIf(seat, (view) => view.settings.pool, endRoundButton(seat));
   const anyone = () => Object.keys(seat.view.players).length > 0;
   return h(
     "div.tokenflip-stack",
@@ -41,12 +44,7 @@ export function sessionControls(seat, { present, onStart } = {}) {
       h("p.tokenflip-empty", t("Session.NoPlayers")),
     ),
     shownIf(seat, ({ session }) => !session.open && anyone(), start),
-    shownIf(
-      seat,
-      ({ session }) => session.open,
-      attendance(seat),
-      h("div.tokenflip-actions", endRoundButton(seat), end),
-    ),
+    shownIf(seat, ({ session }) => session.open, attendance(seat), h("div.tokenflip-actions", endRound, end)),
   );
 }
 

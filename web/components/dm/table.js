@@ -3,7 +3,7 @@
 /** @import { Seat } from "../../client/seat.js" */
 import { h } from "../dom.js";
 import { t } from "../i18n.js";
-import { attempt, button } from "../kit/buttons.js";
+import { button } from "../kit/buttons.js";
 import { checkField, textField } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
 import { menu } from "../kit/menu.js";
@@ -47,10 +47,9 @@ export function renameForm(seat) {
 function replacement(replaceLink) {
   const note = h("p", { role: "status" }, t("Links.ReplaceHint"));
   const everyone = checkField(t("Links.EndEveryones"), { hint: t("Links.EndEveryonesHint") });
-  const replace = (/** @type {HTMLElement} */ pressed) =>
-    attempt(pressed, "rotate", async () => {
-      note.textContent = (await replaceLink(everyone.read())) || t("Links.Replaced");
-    });
+  async function replace() {
+    note.textContent = (await replaceLink(everyone.read())) || t("Links.Replaced");
+  }
   return h(
     "div.tokenflip-stack",
     note,
