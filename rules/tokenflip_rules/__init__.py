@@ -5,14 +5,16 @@
 
 from .command import Command
 from .d20 import Dice
+from .guide import Guide, guide
 from .ledger import Entry, Flow, Outcome
 from .odds import Odds
 from .patches import merge
-from .quotes import Offer, Quote, Upcoming, offers, quote
+from .quotes import Offer, Quote, Upcoming, offers, quote, quote_proposal
 from .reactions import BONDS
 from .reading import read
 from .referee import COMMANDS, AnyCommand, decide, founding, new_table, parse, replay
 from .refusal import Code, Refusal
+from .settings import AwardReason, HouseSpend, Settings
 from .sight import seen_entry, updates, view
 from .table import (
     BLANK,
@@ -22,15 +24,16 @@ from .table import (
     Item,
     Npc,
     Paid,
+    Personality,
     Player,
     Pool,
     Proposal,
     ProposedAlteration,
     ProposedAward,
+    ProposedFlashback,
     Regard,
     Roll,
     Session,
-    Settings,
     Table,
     excerpt,
 )
@@ -46,6 +49,7 @@ __all__ = [
     "VIEWER",
     "Alteration",
     "AnyCommand",
+    "AwardReason",
     "Cause",
     "Changes",
     "Character",
@@ -57,6 +61,8 @@ __all__ = [
     "Effect",
     "Entry",
     "Flow",
+    "Guide",
+    "HouseSpend",
     "Item",
     "Kind",
     "Npc",
@@ -64,11 +70,13 @@ __all__ = [
     "Offer",
     "Outcome",
     "Paid",
+    "Personality",
     "Player",
     "Pool",
     "Proposal",
     "ProposedAlteration",
     "ProposedAward",
+    "ProposedFlashback",
     "Quote",
     "Reaction",
     "Reason",
@@ -86,11 +94,13 @@ __all__ = [
     "excerpt",
     "find",
     "founding",
+    "guide",
     "merge",
     "new_table",
     "offers",
     "parse",
     "quote",
+    "quote_proposal",
     "read",
     "replay",
     "seen_entry",

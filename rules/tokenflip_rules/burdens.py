@@ -2,16 +2,22 @@
 
 from msgspec.structs import replace
 
-from .table import Roll
+from .refusal import Refusal
+from .table import Roll, Table
 from .turn import Turn
 
 
-def take_burden(turn: Turn, roll: Roll) -> Roll | None:
-    """The roll under a burden, if one falls on it."""
-    if roll.player is None:
+def burdened(table: Table, roll: Roll, *, counted: bool = False) -> Roll | None:
+    """The roll under a burden, if one falls on it. `counted`: its disadvantage is that burden already."""
+    if roll.player is None or not table.players[roll.player].burdens or roll.companion:
         return None
-    player = turn.table.players[roll.player]
-    if not player.burdens or roll.companion or roll.disadvantage or roll.kind in ("check", "initiative"):
+    if roll.kind in ("check", "initiative") or (roll.disadvantage and not counted):
         return None
-    turn.change(players={roll.player: replace(player, burdens=player.burdens - 1)})
     return replace(roll, disadvantage=True, burdened=True)
+
+
+def shed_burden(turn: Turn, key: str) -> None:
+    player = turn.find_player(key)
+    if not player.burdens:
+        raise Refusal("no_effect", f"{player.name} carries no burden. Choose a player who does.")
+    turn.change(players={key: replace(player, burdens=player.burdens - 1)})

@@ -1,7 +1,7 @@
 """How a d20 roll comes out.
 
 Advantage and disadvantage are two flags. One alone keeps the best or the worst die; both, or neither, keep
-the first. A die, once rolled, stays on the roll and is never rolled again.
+the first. A die, once rolled, stays on the roll unless someone pays to reroll it.
 """
 
 from collections.abc import Callable
@@ -18,12 +18,19 @@ Dice = Callable[[int], int]  # Rolls one die with that many faces.
 SUCCEEDED = "That roll has succeeded already. Spend on another roll."
 
 
-def missing_d20s(roll: Roll) -> int:
+def wanted_d20s(roll: Roll) -> int:
     if roll.advantage == roll.disadvantage:
-        wanted = 1
-    else:
-        wanted = roll.advantage_dice + roll.extra_dice if roll.advantage else 2
-    return max(0, wanted - len(roll.d20s))
+        return 1
+    return roll.advantage_dice + roll.extra_dice if roll.advantage else 2
+
+
+def missing_d20s(roll: Roll) -> int:
+    return max(0, wanted_d20s(roll) - len(roll.d20s))
+
+
+def has_luck(roll: Roll) -> bool:
+    """Lucky rerolls one 1 in the whole roll, however many dice it comes to have."""
+    return roll.lucky and not roll.luck_spent
 
 
 def keep(roll: Roll, d20s: tuple[int, ...]) -> int:
@@ -36,24 +43,30 @@ def automatic(roll: Roll, natural: int) -> bool | None:
     """A success or failure that no total can change."""
     if roll.forced:
         return True
-    if roll.kind == "attack" and (natural >= roll.crit_at or natural == 1):
-        return natural != 1
+    if roll.kind == "attack":
+        if min(natural, roll.maximum) >= roll.crit_at:
+            return True
+        if natural <= roll.fumble_at:
+            return False
     return None
 
 
 def total(roll: Roll, natural: int) -> int:
-    return max(natural, roll.minimum) + roll.modifier + sum(roll.boosts)
+    return min(max(natural, roll.minimum), roll.maximum) + roll.modifier + sum(roll.boosts)
 
 
 def throw(roll: Roll, dice: Dice) -> Roll:
     """Roll the d20s that the flags call for and that are not there yet, and settle the result."""
     for _ in range(missing_d20s(roll)):
-        die = dice(20)
-        if die == 1 and roll.lucky:
-            die = dice(20)
-            roll = replace(roll, rerolled=(*roll.rerolled, len(roll.d20s)))
-        roll = replace(roll, d20s=(*roll.d20s, die))
+        roll = put_d20(roll, len(roll.d20s), dice(20), dice)
     return settle(roll)
+
+
+def put_d20(roll: Roll, place: int, die: int, dice: Dice) -> Roll:
+    """Lay a die in that place among the roll's d20s, once Lucky has had its say."""
+    if die == 1 and has_luck(roll):
+        die, roll = dice(20), replace(roll, luck_spent=True, rerolled=(place,))
+    return replace(roll, d20s=(*roll.d20s[:place], die, *roll.d20s[place + 1 :]))
 
 
 def settle(roll: Roll) -> Roll:
@@ -84,13 +97,19 @@ def rank(roll: Roll, natural: int) -> tuple[int, int]:
     return {False: 0, None: 1, True: 2}[automatic(roll, natural)], total(roll, natural)
 
 
-def check_d20_can_help(roll: Roll, helped: Roll, *, inspired: bool) -> None:
-    """Refuse a better d20 where the dice in sight show that there is nothing to gain."""
+def check_room_to_improve(roll: Roll) -> None:
+    """Refuse a better d20 where the die in sight shows that there is nothing to gain."""
     if roll.critical or roll.natural == 20:
         raise Refusal("no_effect", f"That is a natural {roll.natural} already. Spend on another roll.")
     # A hit can still become a critical, and a death save a 20.
     if roll.success and roll.kind not in ("attack", "death_save"):
         raise Refusal("no_effect", SUCCEEDED)
+    if rank(roll, 20) <= rank(roll, roll.natural):
+        raise Refusal("no_effect", "No d20 counts for more on that roll. Spend on another roll.")
+
+
+def check_advantage_can_help(roll: Roll, helped: Roll, *, inspired: bool) -> None:
+    check_room_to_improve(roll)
     # This may be the first of two steps to advantage, but only Inspiration takes disadvantage away.
     at_best = replace(helped, advantage=True, disadvantage=helped.disadvantage and not inspired)
     if not missing_d20s(at_best) and rank(roll, keep(at_best, roll.d20s)) <= rank(roll, roll.natural):
@@ -100,11 +119,11 @@ def check_d20_can_help(roll: Roll, helped: Roll, *, inspired: bool) -> None:
 def result(roll: Roll) -> str:
     """The total, with as much of the verdict as everyone who sees the roll may know."""
     if roll.forced:
-        return f"{roll.total}, a success by Inspiration"
+        return f"{roll.total}, a paid success"
     if roll.critical:
         return f"{roll.total}, a critical hit"
     if roll.fumble:
-        return f"{roll.total}, a miss on a natural 1"
+        return f"{roll.total}, a miss on a natural {roll.natural}"
     if not roll.target_visible:
         return str(roll.total)
     return f"{roll.total}, a {'success' if roll.success else 'failure'} against {roll.target}"

@@ -4,7 +4,8 @@ An `Outcome` holds results (dice rolled, prices paid, records changed) and never
 campaign runs no rule, and changing a rule cannot rewrite one.
 """
 
-from .table import Changes, Pool, Record
+from .record import Record
+from .table import Changes, Pool
 from .words import Seat
 
 
@@ -16,6 +17,7 @@ class Flow(Record):
     tokens: int = 0
     inspiration: int = 0
     lost: int = 0
+    name: str | None = None  # A house spend's, as it was then.
 
 
 class Entry(Record):
@@ -34,10 +36,18 @@ class Entry(Record):
     flows: tuple[Flow, ...] = ()
     undoable: bool = False
     undoes: int | None = None
+    about: int | None = None  # The earlier spend whose story this is.
+    todo: str | None = None  # What to do with real dice, after a spend by hand.
 
     def stub(self) -> "Entry":
         """What keeps this entry's place for those who may not see it."""
         return Entry(self.seq, "hidden", self.by, self.at, "Something happens out of sight.", self.session)
+
+    def cover(self, text: str) -> "Entry":
+        """What others hear of a secret entry that moved a public balance. It names no purchase."""
+        return Entry(
+            self.seq, "secret", self.by, self.at, text, self.session, pool=self.pool, undoes=self.undoes
+        )
 
 
 class Outcome(Record):

@@ -1,14 +1,14 @@
 """Exact chances of success."""
 
 from fractions import Fraction
-from functools import cache
-
-import icepool
 
 from . import d20
-from .table import Record, Roll
+from .effects import RollEffect
+from .record import Record
+from .table import Roll
 
 USUAL_TARGETS = (10, 15, 20, 25)
+FAR_AHEAD = -(10**6)  # A shortfall that every throw makes up, which so counts them all.
 
 
 class Odds(Record):
@@ -16,59 +16,49 @@ class Odds(Record):
     now: float
     after: float
     exact: str
+    now_text: str
+    after_text: str
 
 
-def odds(roll: Roll, amended: Roll, boosts: int) -> tuple[Odds, ...]:
-    """Before and after a spend that makes `roll` into `amended` and adds `boosts` d6s."""
-    rows = []
-    for target in USUAL_TARGETS if roll.target is None else (roll.target,):
-        after = chance(amended, target, boosts)
-        rows.append(Odds(target, float(chance(roll, target)), float(after), str(after)))
-    return tuple(rows)
+def odds(roll: Roll, effect: RollEffect) -> tuple[Odds, ...]:
+    """Before and after the effect, against the roll's target or else the usual ones."""
+    targets = USUAL_TARGETS if roll.target is None else (roll.target,)
+    before = _chances(roll, RollEffect(), targets)
+    after = _chances(effect.amend(roll), effect, targets)
+    return tuple(
+        Odds(target, float(now), float(then), str(then), _percent(float(now)), _percent(float(then)))
+        for target, now, then in zip(targets, before, after, strict=True)
+    )
 
 
-def chance(roll: Roll, target: int, boosts: int = 0) -> Fraction:
-    """The chance of success once the roll's missing d20s, and `boosts` more d6s, have been thrown."""
-    successes = throws = 0
-    for new, ways in _new_d20s(d20.missing_d20s(roll), roll.lucky, highest=not roll.disadvantage):
-        natural = d20.keep(roll, roll.d20s + new)
-        certain = d20.automatic(roll, natural)
-        if certain is None:
-            successes += ways * _ways_to_reach(target - d20.total(roll, natural), boosts)
-        elif certain:
-            successes += ways * 6**boosts
-        throws += ways * 6**boosts
-    return Fraction(successes, throws)
+def _chances(amended: Roll, effect: RollEffect, targets: tuple[int, ...]) -> list[Fraction]:
+    all_ways = effect.ways_to_make_up(FAR_AHEAD)
+    throws = certain = 0
+    open_to_doubt = []
+    for natural, ways in effect.naturals(amended):
+        throws += ways * all_ways
+        verdict = d20.automatic(amended, natural)
+        if verdict is None:
+            open_to_doubt.append((d20.total(amended, natural), ways))
+        elif verdict:
+            certain += ways * all_ways
+    return [
+        Fraction(
+            certain + sum(n * effect.ways_to_make_up(target - total) for total, n in open_to_doubt), throws
+        )
+        for target in targets
+    ]
 
 
 def outlook(rows: tuple[Odds, ...]) -> str:
     if len(rows) > 1:
-        return "Against " + " · ".join(f"{row.target}: {_percent(row.after)}" for row in rows)
+        return "Against " + " · ".join(f"{row.target}: {row.after_text}" for row in rows)
     (row,) = rows
     if row.after == 0:
         return "Cannot succeed with this alone" if row.now == 0 else "Certain to fail"
-    return "Certain to succeed" if row.after == 1 else f"{_percent(row.after)} to succeed"
+    return "Certain to succeed" if row.after == 1 else f"{row.after_text} to succeed"
 
 
 def _percent(share: float) -> str:
     # Rounding must never promise, or rule out, what is only very likely.
     return f"{share if share in (0, 1) else min(max(share, 0.01), 0.99):.0%}"
-
-
-@cache
-def _new_d20s(number: int, lucky: bool, highest: bool) -> tuple[tuple[tuple[int, ...], int], ...]:
-    """The one die that matters among `number` new ones, and the ways each face can come up."""
-    if not number:
-        return (((), 1),)
-    die = icepool.d20.reroll([1], depth=1) if lucky else icepool.d20
-    kept = die.highest(number) if highest else die.lowest(number)
-    return tuple(((face,), ways) for face, ways in kept.items())
-
-
-@cache
-def _d6s(number: int) -> icepool.Die[int]:
-    return _d6s(number - 1) + icepool.d6 if number else icepool.Die([0])
-
-
-def _ways_to_reach(needed: int, d6s: int) -> int:
-    return _d6s(d6s).quantity(">=", needed) if d6s else needed <= 0

@@ -16,3 +16,17 @@ def amount(number: int, currency: Currency) -> str:
 def listing(things: Iterable[object], joint: str = "and") -> str:
     *most, last = map(str, things)
     return f"{', '.join(most)} {joint} {last}" if most else last
+
+
+def readable(name: str) -> str:
+    """Makes "Plan magic" of `plan_magic`."""
+    return name.replace("_", " ").capitalize()
+
+
+def opening_words(text: str, most: int = 60) -> str:
+    text = " ".join(text.split())
+    if len(text) <= most:
+        return text
+    # Many languages put no spaces between words.
+    space = text.rfind(" ", most // 2, most)
+    return text[: space if space > 0 else most - 1] + "…"

@@ -1,15 +1,21 @@
 """Every price and award is a table setting. Each is declared beside the rule that uses it."""
 
-from .table import Table
+from typing import TYPE_CHECKING
 
-DEFAULTS: dict[str, int] = {}
+from .phrases import readable
+
+if TYPE_CHECKING:
+    from .table import Table
+
+PRICES: dict[str, "Price"] = {}
 
 
 class Price:
-    def __init__(self, name: str, default: int) -> None:
+    def __init__(self, name: str, default: int, label: str = "") -> None:
         self.name = name
-        DEFAULTS[name] = default
+        self.default = default
+        self.label = label or readable(name)
+        PRICES[name] = self
 
-    def at(self, table: Table) -> int:
-        # A table older than this price has no setting for it.
-        return table.settings.prices.get(self.name, DEFAULTS[self.name])
+    def at(self, table: "Table") -> int:
+        return table.settings.prices[self.name]

@@ -1,21 +1,28 @@
 """What a spend would cost and win. Worked out from what the seat can see, with no die rolled."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import TypeVar
 
 from msgspec.structs import asdict, replace
 
-from .burdens import take_burden
-from .command import Command, RollSpend, Spend
+from .burdens import burdened
+from .command import Command, Spend
+from .effects import ForceSuccess, RollEffect
 from .ledger import Outcome
 from .odds import Odds, odds, outlook
 from .options import ROLL_SPENDS
+from .payments import check_balance
+from .phrases import amount
+from .record import Record
 from .referee import acting
 from .refusal import Refusal
-from .sight import seen_table
-from .table import Record, Roll, Table
-from .turn import Turn
-from .upkeep.rolls import ReportRoll
+from .roll_spend import RollSpend
+from .sight import seen_roll, seen_table
+from .table import ProposedAward, Roll, Table
+from .turn import Turn, find
+from .upkeep.approvals import restated
+from .upkeep.reports import ReportRoll
 from .words import Currency, Kind, Name, Seat, Visibility
 
 
@@ -25,13 +32,16 @@ class Quote(Record):
     text: str | None = None
     odds: tuple[Odds, ...] = ()
     outlook: str | None = None
+    lost: int = 0  # Inspiration, to a cap or a death.
 
 
 class Offer(Record):
     command: RollSpend
     label: str
+    help: str
     cost: int
     currency: Currency
+    price: str
     odds: tuple[Odds, ...] = ()
     outlook: str | None = None
     why_not: str | None = None
@@ -71,64 +81,79 @@ def quote(table: Table, seat: Seat, command: Command, now: float, ledger: Sequen
     points = -sum(flow.inspiration for flow in turn.flows if flow.by == turn.own_player)
     currency: Currency | None = "tokens" if tokens else "inspiration" if points else None
     if isinstance(command, Spend):
-        currency = command.currency
-    quoted = Quote(tokens or points, currency, None if dice.used else text)
-    if isinstance(command, RollSpend):
-        return _with_odds(quoted, turn, command, table.rolls[str(command.roll)])
+        currency = command.paid_in(table)
+    lost = sum(flow.lost for flow in turn.flows if flow.lost > 0)
+    quoted = Quote(tokens or points, currency, None if dice.used else text, lost=lost)
+    if isinstance(command, RollSpend) and command.roll:
+        roll = table.rolls[command.roll]
+        return _with_odds(quoted, roll, command.effect(table, roll))
     return quoted
 
 
-def offers(
-    table: Table, seat: Seat, roll: str | Upcoming, now: float, as_player: str | None = None
-) -> list[Offer]:
-    """Each spend that this seat might make on an open roll, or declare on an upcoming one."""
-    seat = acting(table, seat, as_player)
+def quote_proposal(table: Table, seat: Seat, key: str, now: float) -> Quote:
+    """A waiting proposal's price and words as of now, for any seat. Raises what keeps it from approval."""
     turn = Turn(seen_table(table, seat), seat, now, _StandIn())
+    proposal = restated(turn, find(table.proposals, key, "pending proposal"))
+    if isinstance(proposal, ProposedAward):
+        return Quote(0, text=proposal.text)
+    return Quote(proposal.cost, "tokens", proposal.text)
+
+
+def offers(
+    table: Table, seat: Seat, roll: str | Upcoming | None, now: float, as_player: str | None = None
+) -> list[Offer]:
+    """Each spend that this seat might make on an open roll, declare on an upcoming one, or (given none) make
+    by hand."""
+    seat = acting(table, seat, as_player)
+    turn = Turn(table, seat, now, _StandIn())
+    key = seen = None
     if isinstance(roll, Upcoming):
-        key = None
         seen = ReportRoll("", **asdict(roll)).unthrown(turn)
-        seen = take_burden(turn, seen) or seen
-    else:
-        key, seen = roll, turn.find_roll(roll)
-        if not seen.open_at(now):
+        seen = burdened(table, seen) or seen
+    elif roll is not None:
+        key, seen = roll, seen_roll(turn.find_roll(roll), seat)
+        if not (seen and seen.open_at(now)):
             return []
-    found = [_offer(turn, replace(s, roll=key, as_player=as_player), seen) for s in _spends(turn, seen)]
     # When a spend is ruled out, its larger sizes have nothing to add.
     distinct: dict[object, Offer] = {}
-    for offer in found:
-        distinct.setdefault((offer.command.op, offer.why_not or offer.label), offer)
-    return sorted(distinct.values(), key=lambda offer: offer.command.place)
+    for spend in _spends(turn, seen):
+        offer = _offer(turn, replace(spend, roll=key, by_hand=roll is None, as_player=as_player), seen)
+        distinct.setdefault((spend.op, spend.house_name(table), offer.why_not or offer.label), offer)
+    return list(distinct.values())
 
 
-def _spends(turn: Turn, roll: Roll) -> Iterator[RollSpend]:
-    settings = turn.table.settings
+def _spends(turn: Turn, roll: Roll | None) -> Iterator[RollSpend]:
     for option in ROLL_SPENDS:
-        if settings.pool if option.currency == "tokens" else settings.stacking:
-            try:
-                option().check_seat(turn.seat)
-                option().check_standing(turn, roll)
-            except Refusal:
-                continue
-            yield from option.on_offer(turn)
+        for spend in option.on_offer(turn) if option.is_played(turn.table) else ():
+            with suppress(Refusal):
+                spend.check_seat(turn.seat)
+                if roll:
+                    spend.check_standing(turn, roll)
+                yield spend
 
 
-def _offer(turn: Turn, spend: RollSpend, roll: Roll) -> Offer:
-    offer = Offer(spend, spend.caption(), spend.cost(turn), spend.currency)
-    declared = spend.roll is None
+def _offer(turn: Turn, spend: RollSpend, roll: Roll | None) -> Offer:
+    table = turn.table
+    cost, currency = spend.cost(turn), spend.paid_in(table)
+    offer = Offer(
+        spend, spend.caption(table), spend.explanation(table), cost, currency, amount(cost, currency)
+    )
     try:
-        amended = spend.prepare(turn, roll, declared=declared)
-        if not declared:
-            spend.check_worth(turn, roll, amended)
-        spend.check_balance(turn, offer.cost)
+        if roll is None:
+            spend.check_system(turn)
+        else:
+            effect, amended = spend.prepare(turn, roll, declared=spend.roll is None)
+            if spend.roll:
+                spend.check_worth(turn, effect, roll, amended)
+        check_balance(turn, turn.seat, currency, cost)
     except Refusal as refusal:
         return replace(offer, why_not=refusal.message)
-    return offer if declared else _with_odds(offer, turn, spend, roll)
+    return _with_odds(offer, roll, effect) if roll and spend.roll else offer
 
 
-def _with_odds(answer: Answer, turn: Turn, spend: RollSpend, roll: Roll) -> Answer:
+def _with_odds(answer: Answer, roll: Roll, effect: RollEffect) -> Answer:
     if roll.kind == "initiative":
         return answer
-    amended = spend.amend(turn, roll)
-    rows = odds(roll, amended, spend.d6s())
+    rows = odds(roll, effect)
     # A paid success holds against any target, so one row says it all.
-    return replace(answer, odds=rows, outlook=outlook(rows[:1] if amended.forced else rows))
+    return replace(answer, odds=rows, outlook=outlook(rows[:1] if type(effect) is ForceSuccess else rows))

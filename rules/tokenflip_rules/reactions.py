@@ -5,8 +5,9 @@ from typing import get_args
 from msgspec.structs import replace
 
 from . import limits
+from .ids import id_named, new_id
 from .refusal import Refusal
-from .table import Npc, Regard
+from .table import Npc, Regard, Table
 from .turn import Turn
 from .words import Reaction
 
@@ -37,16 +38,22 @@ def spoken(feeling: Regard) -> str:
     return words.get(feeling.reaction, feeling.reaction) + (f" ({feeling.bond})" if feeling.bond else "")
 
 
+def known_npc(table: Table, name: str) -> str | None:
+    """The NPC of that name whom the players have met."""
+    return id_named({key: npc for key, npc in table.npcs.items() if not npc.hidden}, name)
+
+
+def new_npc_id(turn: Turn) -> str:
+    # Not from the name: a second "steward" would give away that a hidden one exists.
+    return new_id(f"npc {turn.seq}", turn.table.npcs)
+
+
 def put_npc(turn: Turn, key: str, npc: Npc) -> None:
+    """Store the NPC that this entry is about. The entry is as secret as the NPC."""
     if key not in turn.table.npcs:
         limits.check_room(turn.table.npcs, limits.NPCS, "NPCs", "Remove one who has left the story.")
     turn.change(npcs={key: npc})
-
-
-def forget(turn: Turn, player: str) -> None:
-    """What NPCs felt for a character does not pass to whoever comes next."""
-    known = {key: npc for key, npc in turn.table.npcs.items() if player in npc.toward}
-    turn.change(npcs={key: forgetting(npc, (player,)) for key, npc in known.items()})
+    turn.secret = npc.hidden
 
 
 def forgetting(npc: Npc, players: tuple[str, ...]) -> Npc:

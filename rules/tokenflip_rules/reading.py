@@ -21,16 +21,19 @@ _IN_GAME_ORDER = {
 }
 
 
-def read(typed: object, kind: type[T]) -> T:
+def read(typed: object, kind: type[T], name: str = "") -> T:
+    """`name` is what a screen calls the value, if it is a single one."""
     try:
         return convert(typed, kind)
     except ValidationError:
-        tidied = _tidy(typed, _shape(kind), "value")
+        tidied = _tidy(typed, _shape(kind), name or "value")
     try:
         return convert(tidied, kind)
     except ValidationError as error:
         problem, _, place = str(error).partition(" - at `$.")
-        raise Refusal("invalid", _complaint(place.removeprefix("command.").rstrip("`"), problem)) from None
+        raise Refusal(
+            "invalid", _complaint(name or place.removeprefix("command.").rstrip("`"), problem)
+        ) from None
 
 
 def _complaint(field: str, problem: str) -> str:
@@ -38,7 +41,8 @@ def _complaint(field: str, problem: str) -> str:
     if field and (bound := re.fullmatch(r"Expected `(int|str)` (?:of length )?([<>])= (-?\d+)", problem)):
         kind, sign, limit = bound.groups()
         most, unit = "most" if sign == "<" else "least", " characters" if kind == "str" else ""
-        return f"“{field}” must be at {most} {limit}{unit}."
+        name = re.sub(r"\[.*?\]", "", field).replace("d20s", "d20").translate(str.maketrans("._", "  "))
+        return f"“{name}” must be at {most} {limit}{unit}."
     where = f"`{field}`" if field else "That"
     return f"{where} is not valid: {problem[0].lower()}{problem[1:200]}."
 
@@ -57,6 +61,10 @@ def _tidy(typed: Any, shape: inspect.Type, name: str) -> Any:
     match shape, typed:
         case inspect.UnionType(types=members), _:
             return _tidy(typed, _member(typed, members), name)
+        case inspect.Metadata(type=inner), _:
+            return _tidy(typed, inner, name)
+        case inspect.LiteralType(values=(int(), *_) as numbers), _:
+            return int(choose(str(typed), list(map(str, numbers)), f"“{name}”"))
         case inspect.LiteralType(values=values), _:
             return choose(typed, _IN_GAME_ORDER.get(frozenset(values)) or list(map(str, values)), f"`{name}`")
         case inspect.StrType(pattern=str(pattern)), str():

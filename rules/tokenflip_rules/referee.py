@@ -5,14 +5,17 @@ from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING
 
-from . import prices
+from msgspec.structs import replace
+
 from .command import Command
 from .d20 import Dice
 from .ledger import Entry, Outcome
 from .options import OPTIONS
 from .reading import read
+from .record import Record
 from .refusal import Refusal
-from .table import BLANK, Changes, Record, Settings, Table, changed
+from .settings import Settings
+from .table import BLANK, Changes, Table, changed
 from .turn import Turn, find
 from .upkeep import UPKEEP
 from .words import DM, Name, Seat
@@ -37,7 +40,7 @@ def parse(typed: object) -> Command:
 def founding(name: str, now: float) -> Outcome:
     """The first entry of a new table. It fixes today's default settings as the table's own."""
     name = read({"name": name}, NewTable).name
-    changes = Changes(name=name, settings=Settings(prices=dict(prices.DEFAULTS)))
+    changes = Changes(name=name, settings=Settings())
     return Outcome(Entry(1, "create", DM, now, f"The table is set: {name}.", session=0), changes)
 
 
@@ -46,7 +49,14 @@ def new_table(name: str) -> Table:
 
 
 def replay(table: Table, outcome: Outcome) -> Table:
-    return changed(table, outcome.changes, outcome.entry.seq)
+    return _noting_newcomers(changed(table, outcome.changes, outcome.entry.seq), outcome)
+
+
+def _noting_newcomers(table: Table, outcome: Outcome) -> Table:
+    # Worked out from the entry and not stored in it, so that it holds for ledgers of any age.
+    if outcome.entry.op not in ("seat_player", "seat_party"):
+        return table
+    return replace(table, seated=table.seated | dict.fromkeys(outcome.changes["players"], table.seq))
 
 
 def decide(
@@ -54,11 +64,11 @@ def decide(
 ) -> tuple[Table, Outcome]:
     """The table after `seat` gives `command`, and what to store. Raises `Refusal`.
 
-    Only `undo` reads `ledger`: the outcomes from the one it names to the latest.
+    `ledger` holds the outcomes that `command.needs`.
     """
     turn = Turn(table, acting(table, seat, command.as_player), now, dice, ledger)
     outcome = turn.outcome(command.op, seat, command.take(turn))
-    return turn.table, outcome
+    return _noting_newcomers(turn.table, outcome), outcome
 
 
 def acting(table: Table, seat: Seat, as_player: str | None) -> Seat:

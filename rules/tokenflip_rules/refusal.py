@@ -25,5 +25,9 @@ class Refusal(Exception):
         self.code = code
         self.message = message
 
+    def at(self, place: str) -> "Refusal":
+        """The same, said of one place in a file or a sheet."""
+        return Refusal(self.code, f"{place}: {self.message}")
+
     def __str__(self) -> str:
         return self.message

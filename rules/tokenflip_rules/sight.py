@@ -1,39 +1,63 @@
 """What each seat may see. Views, updates, history, quotes and offers all come through here.
 
-There are two kinds of secret: a roll (or just its target), and an entry with a cover.
+A record can be secret: a roll (or just its target), a hidden NPC, or another player's personality. So can an
+entry, which then has a cover.
 """
+
+import re
+from collections.abc import Callable
+from typing import Any
 
 from msgspec import to_builtins
 from msgspec.structs import replace
 
 from .ledger import Entry, Outcome
 from .patches import Json, difference
-from .table import Changes, Roll, Table
+from .table import BLANK, Changes, Roll, Table
 from .words import DM, VIEWER, Seat
 
 _NO_ROLLS: dict[str, Roll | None] = {}
 
 
-def seen_roll(roll: Roll | None, seat: Seat) -> Roll | None:
-    if roll is None or seat == DM:
+def seen_roll(roll: Roll, seat: Seat) -> Roll | None:
+    if seat == DM:
         return roll
     if roll.visibility == "blind" or (roll.visibility == "private" and roll.player != seat):
         return None
     return replace(roll, target=None, success=roll.forced or None) if _withheld(roll) else roll
 
 
-def seen_entry(outcome: Outcome, seat: Seat) -> Entry:
-    return outcome.entry if outcome.cover is None or seat in (DM, outcome.privy) else outcome.cover
+# For each part of a table that has secrets: a record as a player or a viewer sees it, if at all.
+_SEEN: dict[str, Callable[[str, Any, Seat], Any]] = {
+    "rolls": lambda _, roll, seat: seen_roll(roll, seat),
+    "npcs": lambda _, npc, seat: None if npc.hidden else npc,
+    "personalities": lambda player, personality, seat: personality if player == seat else None,
+}
+
+
+def seen_entry(outcome: Outcome, seat: Seat, table: Table = BLANK) -> Entry:
+    cover = outcome.cover
+    if cover is None or seat == DM or (seat == outcome.privy and table.seated.get(seat, 0) < cover.seq):
+        return outcome.entry
+    if cover.op in ("hidden", "secret"):
+        return cover
+    # Format 1 stored covers that named the purchase and its price.
+    return cover.cover(re.sub(r"\d+ (tokens?|Inspiration) (?=on a secret roll)", "", cover.text))
 
 
 def seen_table(table: Table, seat: Seat) -> Table:
-    rolls = {key: seen for key, roll in table.rolls.items() if (seen := seen_roll(roll, seat))}
-    return replace(table, rolls=rolls)
+    if seat == DM:
+        return table
+    parts: dict[str, Any] = {
+        part: {key: shown for key, held in getattr(table, part).items() if (shown := seen(key, held, seat))}
+        for part, seen in _SEEN.items()
+    }
+    return replace(table, **parts)
 
 
 def view(table: Table, seat: Seat) -> Json:
     shown: Json = to_builtins(seen_table(table, seat))
-    del shown["seq"]
+    del shown["seq"], shown["seated"]
     return shown
 
 
@@ -46,20 +70,22 @@ def updates(old: Changes, outcome: Outcome) -> list[tuple[Seat, Entry, Json]]:
     insiders = {DM, outcome.privy or DM} if outcome.cover else set()
     for key, roll in new.get("rolls", _NO_ROLLS).items():
         was = old["rolls"][key]
-        if (either := roll or was) and either.visibility != "public":
-            insiders |= {DM, either.roller} if either.visibility == "private" else {DM}
-        elif roll and _withheld(roll) != _withheld(was):
+        for either in (was, roll):
+            if either and either.visibility != "public":
+                insiders |= {DM, either.roller} if either.visibility == "private" else {DM}
+        if roll and _withheld(roll) != _withheld(was):
             insiders.add(DM)
+    if "npcs" in new and any(npc and npc.hidden for npc in (*old["npcs"].values(), *new["npcs"].values())):
+        insiders.add(DM)
+    if "personalities" in new:
+        insiders |= {DM, *new["personalities"]}
     if not insiders:
         # No secret changed, so none can be in the difference.
         return [(VIEWER, outcome.entry, difference(old, new))]
-    return [(seat, seen_entry(outcome, seat), _patch(old, new, seat)) for seat in (VIEWER, *insiders)]
-
-
-def _patch(old: Changes, new: Changes, seat: Seat) -> Json:
-    if seat != DM and "rolls" in new:
-        old, new = _seen_changes(old, seat), _seen_changes(new, seat)
-    return difference(old, new)
+    return [
+        (seat, seen_entry(outcome, seat), difference(_seen_changes(old, seat), _seen_changes(new, seat)))
+        for seat in (VIEWER, *insiders)
+    ]
 
 
 def _withheld(roll: Roll | None) -> tuple[object, ...] | None:
@@ -69,9 +95,9 @@ def _withheld(roll: Roll | None) -> tuple[object, ...] | None:
     return roll.target, roll.success, roll.forced
 
 
-def _seen_changes(changes: Changes, seat: Seat) -> Changes:
-    seen = changes.copy()
-    seen["rolls"] = rolls = changes["rolls"].copy()
-    for key, roll in rolls.items():
-        rolls[key] = seen_roll(roll, seat)
-    return seen
+def _seen_changes(changes: Changes, seat: Seat) -> Json:
+    parts: Json = dict(changes)
+    if seat != DM:
+        for part in parts.keys() & _SEEN.keys():
+            parts[part] = {key: held and _SEEN[part](key, held, seat) for key, held in parts[part].items()}
+    return parts

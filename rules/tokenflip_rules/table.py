@@ -4,36 +4,21 @@ Records are frozen, and their dicts are never written to: a change makes a new `
 not touch. A field with a default is left out of the JSON while it has that value.
 """
 
-from typing import Annotated, Any, TypedDict, cast, dataclass_transform
+from typing import Any, TypedDict, cast
 
-from msgspec import Meta, Struct
+from msgspec import field
 from msgspec.structs import replace
 
-from .words import DM, Cause, Count, Currency, Degree, Effect, Held, Kind, Reaction, Reason, Seat, Visibility
-
-
-@dataclass_transform(frozen_default=True)
-class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
-    pass
-
-
-class Settings(Record, omit_defaults=False):
-    pool: bool = True
-    stacking: bool = True
-    level_cap: bool = True
-    spend_for_others: bool = False
-    extra_dice: bool = False
-    inspire_after_roll: bool = True
-    tokens_on_saves: bool = False
-    require_story: bool = False
-    roll_window: Annotated[int, Meta(ge=1, le=86_400)] = 300
-    prices: dict[str, Count] = {}
+from .record import Record
+from .settings import HouseSpend, Settings
+from .words import DM, Cause, Currency, Degree, Effect, Held, Kind, Reaction, Seat, Visibility
 
 
 class Session(Record):
     number: int
     open: bool
     rounds: tuple[str, ...] = ()
+    granted: tuple[str, ...] = ()  # Those who have had this session's Inspiration.
 
 
 class Pool(Record):
@@ -55,6 +40,14 @@ class Player(Record):
     burdens: Held
     present: bool
     fallen: tuple[str, ...] = ()  # The sheets of their dead characters.
+    spare: bool = False  # They earned Inspiration at their cap, and may pass it on.
+
+
+class Personality(Record):
+    trait: str | None = None
+    ideal: str | None = None
+    bond: str | None = None
+    flaw: str | None = None
 
 
 class Paid(Record):
@@ -67,14 +60,16 @@ class Paid(Record):
     d20s: tuple[int, ...] = ()
     boosts: tuple[int, ...] = ()
     story: str | None = None
+    name: str | None = None
+    sides: tuple[int, ...] = ()
 
 
 class Roll(Record):
     kind: Kind
     open: bool
     closes_at: float
-    d20s: tuple[int, ...]
-    boosts: tuple[int, ...]
+    d20s: tuple[int, ...]  # Those in play. A reroll replaces one where it lies.
+    boosts: tuple[int, ...]  # All that was added to the total, or (below zero) taken from it.
     modifier: int
     advantage: bool
     disadvantage: bool
@@ -87,6 +82,7 @@ class Roll(Record):
     success: bool | None = None
 
     player: str | None = None
+    character: str | None = None  # Their name at the time.
     label: str | None = None
     skill: str | None = None
     companion: bool = False
@@ -94,15 +90,22 @@ class Roll(Record):
     target: int | None = None
     target_visible: bool = False
     crit_at: int = 20
+    fumble_at: int = 1
     lucky: bool = False
+    luck_spent: bool = False
     minimum: int = 1
+    maximum: int = 20
     advantage_dice: int = 2
     extra_dice: int = 0
-    rerolled: tuple[int, ...] = ()
+    rerolled: tuple[int, ...] = ()  # Which of `d20s` Lucky rerolled.
+    discarded: tuple[int, ...] = ()  # The faces that paid rerolls threw out.
+    sides: tuple[int, ...] = ()  # Of the die behind each of `boosts`, or 0. Empty while all are d6s.
     burdened: bool = False
     steadied: bool = False  # Inspiration took its disadvantage away, for good.
     forced: bool = False  # A paid success.
     unpaid: tuple[str, ...] = ()
+    locked: str | None = None  # Why it is closed for good.
+    unshown: tuple[str, ...] = ()  # Those of `spends` that came too late for its card.
 
     @property
     def roller(self) -> Seat:
@@ -127,6 +130,7 @@ class Npc(Record):
     reaction: Reaction
     toward: dict[str, Regard]
     bond: str | None = None
+    hidden: bool = False
 
 
 class ProposedAlteration(Record, tag_field="kind", tag="alteration"):
@@ -142,13 +146,25 @@ class ProposedAlteration(Record, tag_field="kind", tag="alteration"):
 class ProposedAward(Record, tag_field="kind", tag="claim"):
     player: str
     text: str
-    reason: Reason
+    reason: str
     degree: Degree
     points: int
     story: str | None = None
 
 
-Proposal = ProposedAlteration | ProposedAward
+class ProposedFlashback(Record, tag_field="kind", tag="flashback"):
+    player: str
+    text: str
+    name: str
+    reaction: Reaction
+    to: Reaction
+    cost: int
+    npc: str | None = None
+    bond: str | None = None
+    story: str | None = None
+
+
+Proposal = ProposedAlteration | ProposedAward | ProposedFlashback
 
 
 class Alteration(Record):
@@ -179,6 +195,10 @@ class Table(Record, omit_defaults=False):
     proposals: dict[str, Proposal]
     alterations: dict[str, Alteration]
     items: dict[str, Item]
+    spends: dict[str, HouseSpend] = field(default_factory=dict)
+    personalities: dict[str, Personality] = field(default_factory=dict)
+    # No view has these two. `seated` is the entry at which each id was last given to someone new.
+    seated: dict[str, int] = field(default_factory=dict)
     seq: int = 0
 
 
@@ -198,6 +218,8 @@ class Changes(TypedDict, total=False):
     proposals: dict[str, Proposal | None]
     alterations: dict[str, Alteration | None]
     items: dict[str, Item | None]
+    spends: dict[str, HouseSpend | None]
+    personalities: dict[str, Personality | None]
 
 
 def changed(table: Table, changes: Changes, seq: int) -> Table:

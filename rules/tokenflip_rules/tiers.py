@@ -8,5 +8,9 @@ def tier_of(level: float) -> int:
     return 1 + (level > 4) + (level > 10) + (level > 16)
 
 
+def given_tier(tier: int | None, challenge: float | None) -> int | None:
+    return tier or (None if challenge is None else tier_of(challenge))
+
+
 def own_tier(table: Table, player: str | None) -> int:
     return tier_of(table.players[player].character.level) if player else 1

@@ -6,11 +6,9 @@ A refusal throws the turn away, so a rule may change things and still refuse.
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar, Unpack, cast
 
-from msgspec.structs import replace
-
 from .d20 import Dice
 from .ledger import Entry, Flow, Outcome
-from .phrases import amount, listing
+from .phrases import listing
 from .refusal import Refusal
 from .sight import seen_roll
 from .table import Changes, Player, Roll, Table, changed, excerpt
@@ -46,6 +44,8 @@ class Turn:
         self.story: str | None = None
         self.flows: tuple[Flow, ...] = ()
         self.undoes: int | None = None
+        self.about: int | None = None
+        self.todo: str | None = None
         self.proposed = 0  # A price that is named now and paid on approval.
         # A secret entry is for the DM and `privy`. Others hear `cover`, or only that something happened.
         self.secret = False
@@ -77,21 +77,17 @@ class Turn:
             self.flows,
             before is not None,
             self.undoes,
+            self.about,
+            self.todo,
         )
         return Outcome(entry, changes, before, self._covered(entry) if self.secret else None, self.privy)
 
     def _covered(self, entry: Entry) -> Entry:
         # Balances are public, so a payment is told even when what it bought is not.
-        paid = [
-            f"{self.name(flow.by)} spends "
-            f"{amount(flow.tokens, 'tokens') if flow.tokens else amount(-flow.inspiration, 'inspiration')}"
-            " on a secret roll."
-            for flow in self.flows
-            if self.roll and (flow.tokens or flow.inspiration)
-        ]
-        if told := " ".join([*paid, self.cover]).strip():
-            return replace(entry, text=told, roll=None, story=None)
-        return entry.stub()
+        payers = {flow.by: None for flow in self.flows if self.roll and (flow.tokens or flow.inspiration)}
+        paid = [f"{self.name(payer)} spends on a secret roll." for payer in payers]
+        told = " ".join([*paid, self.cover]).strip()
+        return entry.cover(told) if told else entry.stub()
 
     def name(self, seat: Seat | None = None) -> str:
         seat = seat or self.seat
@@ -100,10 +96,8 @@ class Turn:
     def find_player(self, player: str) -> Player:
         return find(self.table.players, player, "player")
 
-    def find_roll(self, key: str | None) -> Roll:
+    def find_roll(self, key: str) -> Roll:
         """A roll that this seat can see. One that it cannot is no different from one never made."""
-        if key is None:
-            raise Refusal("invalid", "Name the `roll` to spend on, or declare the spend with its report.")
         roll = self.table.rolls.get(key)
         if roll is None or seen_roll(roll, self.seat) is None:
             raise Refusal("not_found", f"There is no recent roll {key!r} in sight. Choose an open roll.")
@@ -111,7 +105,12 @@ class Turn:
 
     def check_open(self, roll: Roll) -> None:
         if not roll.open_at(self.now):
+            self.check_unlocked(roll)
             raise Refusal("roll_closed", "That roll is closed. The DM can reopen it.")
+
+    def check_unlocked(self, roll: Roll) -> None:
+        if roll.locked:
+            raise Refusal("roll_closed", f"That roll is closed for good. {roll.locked}")
 
     def check_session(self) -> None:
         if not self.table.session.open:
@@ -119,12 +118,12 @@ class Turn:
 
     def check_pool(self) -> None:
         if not self.table.settings.pool:
-            raise Refusal("forbidden", "This table plays without the token pool. The DM can turn “pool” on.")
+            raise Refusal("forbidden", "This table plays without the token pool. The DM can turn it on.")
         self.check_session()
 
     def check_stacking(self) -> None:
         if not self.table.settings.stacking:
-            raise Refusal("forbidden", "This table plays without Inspiration. The DM can turn “stacking” on.")
+            raise Refusal("forbidden", "This table plays without Inspiration. The DM can turn it on.")
 
     def put_roll(self, key: str, roll: Roll) -> None:
         """Store the roll that this entry is about. The entry is as secret as the roll."""
@@ -136,7 +135,7 @@ class Turn:
 
     def title(self, roll: Roll, dm: str = "the DM's") -> str:
         """Such as "Robin's attack (Longsword)"."""
-        whose = f"{self.table.players[roll.player].character.name}'s" if roll.player else dm
+        whose = f"{roll.character or self.table.players[roll.player].character.name}'s" if roll.player else dm
         detail = roll.label or roll.skill
         return f"{whose} {KINDS[roll.kind]} ({detail})" if detail else f"{whose} {KINDS[roll.kind]}"
 

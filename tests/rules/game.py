@@ -66,7 +66,7 @@ class Seat:
         return lambda dice=(), **fields: self.game.play(self.seat, self.command(op, fields), dice)
 
     def command(self, op, fields):
-        if op in ON_A_ROLL:
+        if op in ON_A_ROLL and "by_hand" not in fields:
             fields = {"roll": self.game.last_roll} | fields
         return parse({"op": op} | {name.rstrip("_"): value for name, value in fields.items()})
 
@@ -99,8 +99,8 @@ class Seat:
 
     @property
     def hears(self):
-        return seen_entry(self.game.ledger[-1], self.seat)
+        return seen_entry(self.game.ledger[-1], self.seat, self.game.table)
 
 
 ON_A_ROLL = {"boost", "advantage", "disadvantage", "group_flashback", "inspire", "succeed"}
-ON_A_ROLL |= {"resolve_roll", "reopen_roll", "set_target"}
+ON_A_ROLL |= {"resolve_roll", "reopen_roll", "set_target", "lock_roll", "set_visibility", "spend"}

@@ -1,27 +1,14 @@
 """Advantage on your own check or attack, before or after the die is seen."""
 
-from msgspec.structs import replace
-
-from .. import d20
-from ..command import RollSpend
+from ..effects import GainAdvantage, RollEffect
 from ..prices import Price
-from ..refusal import Refusal
-from ..table import Roll
-from ..turn import Turn
-
-PRICE = Price("advantage", 1)
+from ..roll_spend import RollSpend
+from ..table import Roll, Table
 
 
 class Advantage(RollSpend, tag="advantage"):
-    label = "Advantage"
+    help = "Roll a second d20 on your own check or attack, and keep the higher."
+    price = Price("advantage", 1)
 
-    def cost(self, turn: Turn) -> int:
-        return PRICE.at(turn.table)
-
-    def amend(self, turn: Turn, roll: Roll) -> Roll:
-        if roll.advantage:
-            raise Refusal("no_effect", "That roll has advantage already. A Boost would still add to it.")
-        return replace(roll, advantage=True)
-
-    def tell(self, title: str, was: Roll, roll: Roll) -> str:
-        return f"for advantage on {title}: {d20.reading(roll)}"
+    def effect(self, table: Table, roll: Roll | None) -> RollEffect:
+        return GainAdvantage()

@@ -11,64 +11,84 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from .. import limits
-from ..command import Spend, check_ever_payable, flip
+from ..command import Spend
 from ..ledger import Flow
+from ..payments import check_ever_payable, flip
 from ..phrases import count, listing
 from ..prices import Price
 from ..proposals import propose
 from ..refusal import Refusal
-from ..table import Alteration, ProposedAlteration
+from ..table import Alteration, ProposedAlteration, Table
 from ..turn import Turn
 from ..words import DM, Cause, Effect, Id
 
-CAUSES = {
-    "mundane": Price("mundane", 1),
-    "unusual": Price("unusual", 2),
-    "supernatural": Price("supernatural", 3),
+CAUSES: dict[Cause, Price] = {
+    "mundane": Price("mundane", 1, "Mundane cause"),
+    "unusual": Price("unusual", 2, "Unusual cause"),
+    "supernatural": Price("supernatural", 3, "Supernatural cause"),
 }
 EFFECTS: dict[Effect, Price] = {
-    "random": Price("random", 1),
-    "tenuous": Price("tenuous", 2),
-    "lasting": Price("lasting", 3),
+    "random": Price("random", 1, "Random effect"),
+    "tenuous": Price("tenuous", 2, "Tenuous effect"),
+    "lasting": Price("lasting", 3, "Lasting effect"),
 }
-FLOOR = Price("alter_minimum", 2)
+FLOOR = Price("alter_minimum", 2, "Least for an alteration")
 
 Burdens = Annotated[tuple[Id, ...], Meta(max_length=limits.TOKENS)]
 
 
 class AlterScene(Spend, tag="alter_scene"):
+    place = 6
+    label = "Alter the Scene"
+    help = "Something changes, if the DM agrees. Pay for its cause, and for how long it lasts."
+
     cause: Cause
     effect: Effect
     burden: Burdens = ()
 
+    @classmethod
+    def priced(cls, table: Table) -> str:
+        costs = [cost_of(table, cause, effect) for cause in CAUSES for effect in EFFECTS]
+        dearest = count(max(costs), "token")
+        return dearest if min(costs) == max(costs) else f"{min(costs)} to {dearest}"
+
     def play(self, turn: Turn) -> str:
         self.check_system(turn)
         self.check_story(turn)
-        cost = price(turn, self.cause, self.effect)
-        grade = f"{self.cause} cause, {self.effect} effect"
         if turn.seat == DM:
             if self.burden:
                 raise Refusal("forbidden", "Only players steal tokens. Leave `burden` out.")
-            opening = self.pay(turn, cost)
+            opening = self.pay(turn, cost_of(turn.table, self.cause, self.effect))
             _put_in_force(turn, Alteration(self.cause, self.effect, story=self.story))
-            return f"{opening} to alter the scene: {grade}."
+            return f"{opening} to alter the scene: {self.cause} cause, {self.effect} effect."
 
-        text = f"{turn.name()} proposes to alter the scene for {count(cost, 'token')}: {grade}."
-        proposal = ProposedAlteration(turn.seat, text, self.cause, self.effect, cost, self.burden, self.story)
         _check_fellows(turn, turn.seat, self.burden)
-        if bearers := _bearers(turn, proposal, cost):
-            proposal = replace(proposal, text=f"{text} The players would {_theft(turn, bearers)}.")
-        turn.proposed = cost
+        draft = ProposedAlteration(turn.seat, "", self.cause, self.effect, 0, self.burden, self.story)
+        proposal = restated(turn, draft)
+        turn.proposed = proposal.cost
         return propose(turn, proposal)
 
 
-def price(turn: Turn, cause: Cause, effect: Effect) -> int:
-    return max(FLOOR.at(turn.table), CAUSES[cause].at(turn.table) + EFFECTS[effect].at(turn.table))
+def cost_of(table: Table, cause: Cause, effect: Effect) -> int:
+    return max(FLOOR.at(table), CAUSES[cause].at(table) + EFFECTS[effect].at(table))
+
+
+def restated(turn: Turn, proposal: ProposedAlteration) -> ProposedAlteration:
+    """With the price, the theft and the words that hold now."""
+    cost = cost_of(turn.table, proposal.cause, proposal.effect)
+    text = (
+        f"{turn.name(proposal.player)} proposes to alter the scene for {count(cost, 'token')}: "
+        f"{proposal.cause} cause, {proposal.effect} effect."
+    )
+    if bearers := _bearers(turn, proposal, cost):
+        _check_fellows(turn, proposal.player, bearers)
+        text += f" The players would {_theft(turn, bearers)}."
+    return replace(proposal, cost=cost, text=text)
 
 
 def approve(turn: Turn, proposal: ProposedAlteration, surcharge: int, narration: str | None) -> str:
     turn.check_pool()
-    cost = price(turn, proposal.cause, proposal.effect) + surcharge
+    cost = cost_of(turn.table, proposal.cause, proposal.effect) + surcharge
     bearers = _bearers(turn, proposal, cost)
     _check_fellows(turn, proposal.player, bearers)
     for key in bearers:
@@ -101,8 +121,8 @@ def _bearers(turn: Turn, proposal: ProposedAlteration, cost: int) -> tuple[str, 
     held = turn.table.pool.players
     shortfall = max(0, cost - held)
     if len(proposal.burden) < shortfall:
-        budget = price(turn, proposal.cause, proposal.effect) - shortfall  # Any surcharge would stay.
-        cheaper = [effect for effect in EFFECTS if price(turn, proposal.cause, effect) <= budget]
+        budget = cost_of(turn.table, proposal.cause, proposal.effect) - shortfall  # Any surcharge would stay.
+        cheaper = [effect for effect in EFFECTS if cost_of(turn.table, proposal.cause, effect) <= budget]
         otherwise = f"choose a {cheaper[-1]} effect" if cheaper else "wait for the DM to spend"
         raise Refusal(
             "not_enough",

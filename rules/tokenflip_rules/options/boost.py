@@ -1,49 +1,51 @@
-"""Boost: a d6 on your own check or attack for each token, several at once or one after another."""
+"""Boost: a die on your own check or attack for each token, several at once or one after another."""
 
 from typing import Annotated, Self
 
 from msgspec import Meta
 
-from .. import d20
-from ..command import RollSpend
-from ..phrases import listing
+from .. import payments
+from ..bonus import Bonus
+from ..effects import Add, RollEffect
 from ..prices import Price
-from ..refusal import Refusal
-from ..table import Roll
+from ..roll_spend import RollSpend
+from ..table import Roll, Table
 from ..turn import Turn
-from ..words import DM
 
-A_DIE = Price("boost", 1)
+A_DIE = Price("boost", 1, "Boost, a die")
 MOST_OFFERED = 6
 
 
 class Boost(RollSpend, tag="boost"):
-    label = "Boost"
     place = 0
+    help = "Add a die to your own check or attack. You can buy several."
+    price = A_DIE
 
     tokens: Annotated[int, Meta(ge=1, le=20)] = 1
 
     @classmethod
+    def explained(cls, table: Table) -> str:
+        return cls.help.replace("a die", f"a d{table.settings.boost_die}")
+
+    @classmethod
+    def priced(cls, table: Table) -> str:
+        return f"{super().priced(table)} a die"
+
+    @classmethod
     def on_offer(cls, turn: Turn) -> list[Self]:
-        held = turn.table.pool.dm if turn.seat == DM else turn.table.pool.players
+        held = payments.held(turn, turn.seat, "tokens")
         several = [cls(tokens=dice) for dice in range(2, MOST_OFFERED + 1)]
         return [cls(), *(boost for boost in several if boost.cost(turn) <= held)]
 
-    def caption(self) -> str:
-        return f"Boost +{self.tokens}d6"
+    def caption(self, table: Table) -> str:
+        return f"Boost +{self.tokens}d{table.settings.boost_die}"
 
     def cost(self, turn: Turn) -> int:
         return self.tokens * A_DIE.at(turn.table)
 
-    def d6s(self) -> int:
-        return self.tokens
+    def effect(self, table: Table, roll: Roll | None) -> RollEffect:
+        return Add(Bonus(self.tokens, table.settings.boost_die))
 
-    def check_worth(self, turn: Turn, seen: Roll, amended: Roll) -> None:
-        if seen.fumble:
-            raise Refusal("no_effect", "A natural 1 misses whatever the total. Only another d20 can help.")
-        if seen.critical or seen.success:
-            raise Refusal("no_effect", d20.SUCCEEDED)
-
-    def tell(self, title: str, was: Roll, roll: Roll) -> str:
-        added = listing(roll.boosts[len(was.boosts) :])
-        return f"to Boost {title}: {self.tokens}d6 adds {added}, for a total of {d20.result(roll)}"
+    def tell(self, effect: RollEffect, table: Table, title: str, was: Roll, roll: Roll) -> str:
+        assert isinstance(effect, Add)
+        return f"to Boost {title}: {effect.outcome(was, roll)}"

@@ -1,44 +1,36 @@
 """One point of Inspiration takes disadvantage off a d20 roll or, if it has none, gives advantage."""
 
-from msgspec.structs import replace
-
-from .. import d20
-from ..command import RollSpend
+from ..effects import GainAdvantage, LiftDisadvantage, OneMoreD20, RollEffect
 from ..prices import Price
 from ..refusal import Refusal
-from ..table import Roll
+from ..roll_spend import RollSpend
+from ..table import Roll, Table
 from ..turn import Turn
-
-PRICE = Price("inspire", 1)
 
 
 class Inspire(RollSpend, tag="inspire"):
     who = "player"
     currency = "inspiration"
-    label = "Inspire"
     place = 2
+    help = "Take disadvantage off one of your d20 rolls. If it has none, gain advantage."
+    price = Price("inspire", 1)
 
-    def cost(self, turn: Turn) -> int:
-        return PRICE.at(turn.table)
-
-    def check_timing(self, turn: Turn, roll: Roll, *, declared: bool) -> None:
+    def check_allowed(self, turn: Turn, roll: Roll, *, declared: bool) -> None:
         if not declared and not turn.table.settings.inspire_after_roll:
             raise Refusal(
                 "forbidden", "Here Inspiration is declared before the roll. Declare it on your next."
             )
 
-    def amend(self, turn: Turn, roll: Roll) -> Roll:
-        if roll.disadvantage:
-            return replace(roll, disadvantage=False, steadied=True)
-        if not roll.advantage:
-            return replace(roll, advantage=True)
-        if turn.table.settings.extra_dice:
-            return d20.with_one_more_d20(roll)
+    def effect(self, table: Table, roll: Roll | None) -> RollEffect:
+        if roll and roll.disadvantage:
+            return LiftDisadvantage()
+        if not roll or not roll.advantage:
+            return GainAdvantage()
+        if table.settings.extra_dice:
+            return OneMoreD20()
         raise Refusal(
-            "no_effect", "That roll has advantage already. For more dice, the DM can turn “extra dice” on."
+            "no_effect", "That roll has advantage already. For more dice, the DM can turn “Extra dice” on."
         )
 
-    def tell(self, title: str, was: Roll, roll: Roll) -> str:
-        if was.disadvantage:
-            return f"to take disadvantage off {title}: {d20.reading(roll)}"
-        return f"for {'another d20' if was.advantage else 'advantage'} on {title}: {d20.reading(roll)}"
+    def todo(self, table: Table) -> str:
+        return "Roll with advantage, or drop your disadvantage if you have it."

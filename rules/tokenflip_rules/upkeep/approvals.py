@@ -3,12 +3,19 @@
 from msgspec.structs import replace
 
 from ..command import Command
-from ..options import alter_scene
+from ..options import alter_scene, claim, flashback
 from ..refusal import Refusal
-from ..table import Proposal, ProposedAward
+from ..table import Proposal, ProposedAlteration, ProposedAward, ProposedFlashback
+from ..tiers import given_tier
 from ..turn import Turn, find
-from ..words import DM, Cause, Count, Degree, Effect, Id, Story
+from ..words import DM, Cause, Challenge, Count, Degree, Effect, Id, Story, Tier
 from .awards import Award
+
+REGRADES = {
+    ProposedAlteration: "That is an alteration, so regrade its `cause` or `effect`.",
+    ProposedAward: "That is a claim, so only its `degree` can be regraded.",
+    ProposedFlashback: "That is a flashback, so only its `tier` can be regraded.",
+}
 
 
 class Approve(Command, tag="approve"):
@@ -19,23 +26,34 @@ class Approve(Command, tag="approve"):
     surcharge: Count = 0
     burden: alter_scene.Burdens | None = None
     degree: Degree | None = None
+    tier: Tier | None = None
+    challenge: Challenge | None = None
 
     def play(self, turn: Turn) -> str:
         proposal = _take(turn, self.proposal)
-        if isinstance(proposal, ProposedAward):
-            if self.cause or self.effect or self.surcharge or self.burden:
-                raise Refusal("invalid", "That is a claim, so only its `degree` can be regraded.")
-            story = "\n".join(filter(None, (proposal.story, self.narration))) or None
-            return Award(proposal.player, proposal.reason, self.degree or proposal.degree, story).play(turn)
-        if self.degree:
-            raise Refusal("invalid", "That is an alteration, so regrade its `cause` or `effect`.")
-        regraded = replace(
+        tier = given_tier(self.tier, self.challenge)
+        regraded = {
+            ProposedAlteration: self.cause or self.effect or self.surcharge or self.burden,
+            ProposedAward: self.degree,
+            ProposedFlashback: tier,
+        }
+        if any(grade for kind, grade in regraded.items() if kind is not type(proposal)):
+            raise Refusal("invalid", REGRADES[type(proposal)])
+
+        match proposal:
+            case ProposedAward():
+                story = "\n".join(filter(None, (proposal.story, self.narration))) or None
+                award = Award(proposal.player, proposal.reason, self.degree or proposal.degree, story)
+                return award.play(turn)
+            case ProposedFlashback():
+                return flashback.approve(turn, proposal, tier, self.narration)
+        proposal = replace(
             proposal,
             cause=self.cause or proposal.cause,
             effect=self.effect or proposal.effect,
             burden=proposal.burden if self.burden is None else self.burden,
         )
-        return alter_scene.approve(turn, regraded, self.surcharge, self.narration)
+        return alter_scene.approve(turn, proposal, self.surcharge, self.narration)
 
 
 class Reject(Command, tag="reject"):
@@ -57,6 +75,16 @@ class Withdraw(Command, tag="withdraw"):
         return f"{_title(turn, proposal)} is withdrawn."
 
 
+def restated(turn: Turn, proposal: Proposal) -> Proposal:
+    """A waiting proposal on today's terms. Raises the `Refusal` that keeps it waiting."""
+    match proposal:
+        case ProposedAward():
+            return claim.restated(turn, proposal)
+        case ProposedFlashback():
+            return flashback.restated(turn, proposal)
+    return alter_scene.restated(turn, proposal)
+
+
 def _take(turn: Turn, key: str) -> Proposal:
     proposal = find(turn.table.proposals, key, "pending proposal")
     turn.change(proposals={key: None})
@@ -67,4 +95,6 @@ def _take(turn: Turn, key: str) -> Proposal:
 def _title(turn: Turn, proposal: Proposal) -> str:
     if isinstance(proposal, ProposedAward):
         return f"{turn.name(proposal.player)}'s claim for {proposal.points} Inspiration"
+    if isinstance(proposal, ProposedFlashback):
+        return f"{turn.name(proposal.player)}'s flashback with {proposal.name}"
     return f"{turn.name(proposal.player)}'s proposal to alter the scene"

@@ -1,56 +1,37 @@
-"""Earning Inspiration: for playing a trait, ideal, bond or flaw, or for being good to the table."""
+"""The DM hands out Inspiration, to one player or to all."""
 
 from .. import inspiration
 from ..command import Command
-from ..prices import Price
-from ..proposals import propose
+from ..earning import worth
 from ..refusal import Refusal
-from ..table import ProposedAward
 from ..turn import Turn
-from ..words import Degree, Id, Reason, Story
-
-DEGREES = {"played": Price("played", 1), "detriment": Price("detriment", 2)}
-FOR_THE_TABLE = Price("table", 1)
+from ..words import Degree, Id, Name, Story
 
 
 class Award(Command, tag="award"):
-    player: Id
-    reason: Reason
+    player: Id | None = None
+    reason: Name | None = None
     degree: Degree = "played"
     story: Story | None = None
+    everyone: bool = False
 
     def play(self, turn: Turn) -> str:
         turn.check_stacking()
-        player = turn.find_player(self.player)
-        points, deed = _worth(turn, self.reason, self.degree)
-        excess = inspiration.gain(turn, self.op, self.player, player, points)
+        if self.everyone == (self.player is not None):
+            raise Refusal("invalid", "Name the `player` to award, or else set `everyone`.")
+        if self.player:
+            name, earners = turn.find_player(self.player).name, [self.player]
+        else:
+            name, earners = "Everyone", _everyone(turn)
+        points, deed = worth(turn.table, self.reason, self.degree)
+        excess = "".join(inspiration.earn(turn, self.op, key, points) for key in earners)
         turn.player, turn.story = self.player, self.story
-        return f"{player.name} earns {points} Inspiration for {deed}.{excess}"
+        return f"{name} earns {points} Inspiration{deed}.{excess}"
 
 
-class Claim(Command, tag="claim"):
-    who = "player"
-
-    reason: Reason
-    degree: Degree = "played"
-    story: Story | None = None
-
-    def play(self, turn: Turn) -> str:
-        turn.check_stacking()
-        if self.reason == "table":
-            raise Refusal(
-                "invalid",
-                "An award for the table is the DM's to give. Claim for a trait, ideal, bond or flaw.",
-            )
-        points, deed = _worth(turn, self.reason, self.degree)
-        text = f"{turn.name()} claims {points} Inspiration for {deed}."
-        return propose(turn, ProposedAward(turn.seat, text, self.reason, self.degree, points, self.story))
-
-
-def _worth(turn: Turn, reason: Reason, degree: Degree) -> tuple[int, str]:
-    if reason != "table":
-        hurt = " to their detriment" if degree == "detriment" else ""
-        return DEGREES[degree].at(turn.table), f"playing their {reason}{hurt}"
-    if degree == "detriment":
-        raise Refusal("invalid", "An award for the table has no detriment. Leave `degree` out.")
-    return FOR_THE_TABLE.at(turn.table), "making the table better"
+def _everyone(turn: Turn) -> list[str]:
+    """Those who are here or, between sessions, the whole party."""
+    table = turn.table
+    if here := [key for key, player in table.players.items() if player.present or not table.session.open]:
+        return here
+    raise Refusal("no_effect", "Nobody is here to award. Mark a player present first.")

@@ -1,7 +1,5 @@
 """The DM's corrections, and tidying up."""
 
-from msgspec.structs import replace
-
 from .. import inspiration, limits
 from ..command import Command
 from ..refusal import Refusal
@@ -48,18 +46,6 @@ class AdjustInspiration(Command, tag="adjust_inspiration"):
         excess = inspiration.gain(turn, self.op, self.player, player, self.points)
         turn.player = self.player
         return f"The DM corrects {player.name}'s Inspiration by {self.points:+}.{excess}"
-
-
-class ClearBurden(Command, tag="clear_burden"):
-    player: Id
-
-    def play(self, turn: Turn) -> str:
-        player = turn.find_player(self.player)
-        if not player.burdens:
-            raise Refusal("no_effect", f"{player.name} carries no burden. Choose a player who does.")
-        turn.change(players={self.player: replace(player, burdens=player.burdens - 1)})
-        turn.player = self.player
-        return f"The DM lifts a burden from {player.name}."
 
 
 class RemoveItem(Command, tag="remove_item"):

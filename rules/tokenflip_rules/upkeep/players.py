@@ -1,14 +1,20 @@
-"""Who sits at the table, and whom they play."""
+"""Who sits at the table."""
 
 from msgspec.structs import replace
 
-from .. import inspiration, limits, reactions
+from .. import inspiration, limits
 from ..command import Command
+from ..ids import id_named, new_id
+from ..ledger import Flow
+from ..party_sheet import read_party
+from ..phrases import count
 from ..proposals import pending
+from ..record import Record
 from ..refusal import Refusal
-from ..table import Character, Player, Record
+from ..table import Character, Player
 from ..turn import Turn
-from ..words import DM, VIEWER, Id, Level, Name
+from ..words import DM, VIEWER, Count, Document, Id, Level, Name
+from .death import forget_character
 
 
 class NewCharacter(Record):
@@ -16,12 +22,13 @@ class NewCharacter(Record):
     level: Level
 
 
-class SeatPlayer(Command, tag="seat_player"):
+class SeatPlayer(Command, tag="seat_player", kw_only=True):
     undoable = False
 
-    player: Id
+    player: Id | None = None
     name: Name
     character: NewCharacter
+    inspiration: Count = 0
 
     def play(self, turn: Turn) -> str:
         if self.player in (DM, VIEWER):
@@ -30,12 +37,36 @@ class SeatPlayer(Command, tag="seat_player"):
             raise Refusal(
                 "no_effect", f"{self.player!r} is seated already. Use `set_character`, or a new id."
             )
-        limits.check_room(turn.table.players, limits.PLAYERS, "players", "Remove one who has left.")
+        turn.player = self.player or _id_for(turn, self.name)
         character = Character(self.character.name, self.character.level)
-        player = Player(self.name, character, inspiration=0, burdens=0, present=False)
-        turn.change(players={self.player: player})
-        turn.player = self.player
-        return f"{self.name} joins the table as {character.name}, level {character.level}."
+        return _seat(turn, self.op, turn.player, self.name, character, self.inspiration)
+
+
+class SeatParty(Command, tag="seat_party"):
+    text: Document
+
+    def play(self, turn: Turn) -> str:
+        lines = []
+        for row, member in read_party(self.text).items():
+            try:
+                key, character = _id_for(turn, member.player), Character(member.character, member.level)
+                lines.append(_seat(turn, self.op, key, member.player, character, member.inspiration))
+            except Refusal as refusal:
+                raise refusal.at(f"Row {row}") from None
+        return "\n".join([f"The DM seats {count(len(lines), 'player')}.", *lines])
+
+
+def _id_for(turn: Turn, name: str) -> str:
+    if id_named(turn.table.players, name):
+        raise Refusal("no_effect", f"{name} is seated already. To seat a namesake, add an initial.")
+    return new_id(name, {DM, VIEWER, *turn.table.players, *turn.table.seated})
+
+
+def _seat(turn: Turn, op: str, key: str, name: str, character: Character, points: int) -> str:
+    limits.check_room(turn.table.players, limits.PLAYERS, "players", "Remove one who has left.")
+    excess = inspiration.gain(turn, op, key, Player(name, character, 0, 0, present=False), points)
+    holding = f", with {points} Inspiration" if points else ""
+    return f"{name} joins the table as {character.name}, level {character.level}{holding}.{excess}"
 
 
 class RenamePlayer(Command, tag="rename_player"):
@@ -54,54 +85,13 @@ class RemovePlayer(Command, tag="remove_player"):
 
     def play(self, turn: Turn) -> str:
         player = turn.find_player(self.player)
-        reactions.forget(turn, self.player)
+        forget_character(turn, self.player)
         turn.change(
             players={self.player: None},
             proposals=dict.fromkeys(pending(turn.table, self.player)),
             rolls={key: None for key, roll in turn.table.rolls.items() if roll.player == self.player},
         )
+        if held := player.inspiration:
+            turn.flows += (Flow(self.op, self.player, inspiration=-held, lost=held),)
         turn.player = self.player
         return f"{player.name} leaves the table."
-
-
-class SetCharacter(Command, tag="set_character"):
-    player: Id
-    name: Name
-    level: Level
-
-    def play(self, turn: Turn) -> str:
-        was = turn.find_player(self.player).character
-        # Naming an heir keeps their level safe from a sheet that is still being built.
-        character = replace(was, name=self.name, level=self.level, heir=was.heir and self.level == was.level)
-        return _take_up(turn, self.op, self.player, character)
-
-
-class FollowSheet(Command, tag="follow_sheet"):
-    """`set_character` for a program that watches a sheet: it does only what is safe to do unasked."""
-
-    player: Id
-    sheet: Id
-    name: Name
-    level: Level
-
-    def play(self, turn: Turn) -> str:
-        player = turn.find_player(self.player)
-        was = player.character
-        if self.sheet in player.fallen:
-            raise Refusal("no_effect", "That sheet's character has died. Give the player their heir's sheet.")
-        growing = was.heir and self.level < was.level
-        character = Character(self.name, was.level if growing else self.level, self.sheet, heir=growing)
-        if character == was:
-            raise Refusal("no_effect", "The table matches that sheet already. Nothing needs doing.")
-        if inspiration.over_cap(turn.table, replace(player, character=character)):
-            raise Refusal(
-                "no_effect", f"That level would cost {player.name} Inspiration. Confirm with `set_character`."
-            )
-        return _take_up(turn, self.op, self.player, character)
-
-
-def _take_up(turn: Turn, op: str, key: str, character: Character) -> str:
-    player = replace(turn.table.players[key], character=character)
-    excess = inspiration.gain(turn, op, key, player)
-    turn.player = key
-    return f"{player.name} now plays {character.name}, level {character.level}.{excess}"

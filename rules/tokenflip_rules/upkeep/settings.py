@@ -1,48 +1,88 @@
-"""Changing a table's settings and prices."""
+"""Changing a table's rules: some settings and prices, or all of them from a preset or a file."""
 
-from collections.abc import Collection, Mapping
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import to_builtins
+from msgspec import Meta, to_builtins
 
-from .. import inspiration, prices
+from .. import inspiration, rules_file
 from ..command import Command
-from ..patches import difference, merge
-from ..phrases import count, listing
-from ..reading import choose, read
+from ..house_rules import Rules, described, with_settings
+from ..options import BUILT_IN
+from ..patches import difference
+from ..phrases import listing
+from ..presets import PRESETS
+from ..prices import PRICES
+from ..reading import choose
 from ..refusal import Refusal
-from ..table import Settings
+from ..settings import Settings
+from ..table import Pool
 from ..turn import Turn
+from ..words import Document
+from .sessions import deal
 
 
 class Configure(Command, tag="configure"):
-    settings: dict[str, bool | int | dict[str, int]]
+    settings: dict[str, bool | int | dict[str, int] | list[str | dict[str, str | int]]]
 
     def play(self, turn: Turn) -> str:
-        was = merge({"prices": prices.DEFAULTS}, to_builtins(turn.table.settings))
-        asked = _named(self.settings, was, "a setting")
-        if isinstance(asked.get("prices"), dict):
-            asked["prices"] = _named(asked["prices"], prices.DEFAULTS, "a price")
-        settings = read(merge(was, asked), Settings)
-
-        news = difference(was, to_builtins(settings))
-        if not news:
-            raise Refusal("no_effect", "Those are the settings already. Name one to change.")
-        turn.change(settings=settings)
-        told = [f"sets the “{name}” price to {price}" for name, price in news.pop("prices", {}).items()]
-        told += [_spoken(name, value) for name, value in news.items()]
-        text = f"The DM {listing(told).replace('_', ' ')}."
-        for key, player in turn.table.players.items():
-            if inspiration.over_cap(turn.table, player):
-                text += inspiration.gain(turn, self.op, key, player)
-        return text
+        rules = Rules(with_settings(turn.table.settings, self.settings), turn.table.spends)
+        return _adopt(turn, self.op, rules, "The DM {}.")
 
 
-def _named(typed: Mapping[str, Any], names: Collection[str], noun: str) -> dict[str, Any]:
-    return {choose(name, names, noun): value for name, value in typed.items()}
+class UsePreset(Command, tag="use_preset"):
+    preset: Annotated[str, Meta(max_length=100)] | int
+
+    def play(self, turn: Turn) -> str:
+        preset = PRESETS[choose(str(self.preset), PRESETS, "a preset")]
+        sentence = f"The DM takes up the rules “{preset.name}”, and so {{}}."
+        return _adopt(turn, self.op, rules_file.parse(preset.rules), sentence)
 
 
-def _spoken(name: str, value: int) -> str:
-    if isinstance(value, bool):
-        return f"turns “{name}” {'on' if value else 'off'}"
-    return f"sets “{name}” to {count(value, 'second')}"
+class LoadRules(Command, tag="load_rules"):
+    text: Document
+
+    def play(self, turn: Turn) -> str:
+        return _adopt(turn, self.op, rules_file.parse(self.text), "The DM loads a rules file, and so {}.")
+
+
+def _adopt(turn: Turn, op: str, rules: Rules, sentence: str) -> str:
+    """`sentence` has a gap for the list of what changes."""
+    was = turn.table
+    told = _setting_changes(was.settings, rules.settings)
+    if was.settings != rules.settings:
+        turn.change(settings=rules.settings)
+    for key in was.spends | rules.spends:
+        old, new = was.spends.get(key), rules.spends.get(key)
+        if (either := new or old) and old != new:
+            turn.change(spends={key: new})
+            told.append(f"{'changes' if old and new else 'adds' if new else 'removes'} “{either.name}”")
+    if not told:
+        raise Refusal("no_effect", "Those are the settings already. Name one to change.")
+
+    text = sentence.format(listing(told))
+    if rules.settings.pool and not was.settings.pool and was.session.open and was.pool == Pool(0, 0):
+        text += deal(turn)
+    for key, player in was.players.items():
+        if inspiration.over_cap(turn.table, player):
+            text += inspiration.gain(turn, op, key, player)
+    return text
+
+
+def _setting_changes(old: Settings, new: Settings) -> list[str]:
+    news: dict[str, Any] = difference(to_builtins(old), to_builtins(new))
+    told = [f"sets “{PRICES[name].label}” to {price}" for name, price in news.pop("prices", {}).items()]
+    for name, value in news.items():
+        title = described(name)[0]
+        if name == "off":
+            flipped = [op for op in BUILT_IN if (op in old.off) != (op in new.off)]
+            told += [_turns(BUILT_IN[op].title(), on=op in old.off) for op in flipped]
+        elif name == "reasons":
+            names = [f"“{reason.name}”" for reason in new.reasons]
+            told.append(f"sets the table's own award reasons to {listing(names or ['none'])}")
+        else:
+            told.append(_turns(title, on=value) if isinstance(value, bool) else f"sets “{title}” to {value}")
+    return told
+
+
+def _turns(title: str, *, on: bool) -> str:
+    return f"turns “{title}” {'on' if on else 'off'}"

@@ -7,16 +7,18 @@ what the entry left.
 from collections.abc import Callable, Sequence
 from itertools import chain
 from operator import gt, lt, ne
-from typing import Annotated, Any
+from typing import Any
 
-from msgspec import Meta, convert, to_builtins
+from msgspec import convert, to_builtins
+from msgspec.structs import replace
 
 from .. import d20, inspiration, limits
 from ..command import Command
 from ..ledger import Flow, Outcome
 from ..refusal import Refusal
-from ..table import BLANK, Changes, Table, excerpt
+from ..table import BLANK, Changes, Roll, Table, excerpt
 from ..turn import Turn
+from ..words import Seq
 
 Path = tuple[str, ...]
 ROSE, FELL, MOVED = gt, lt, ne
@@ -34,11 +36,11 @@ class Blocked(Exception):
 
 class Undo(Command, tag="undo"):
     undoable = False
+    reads_ledger = True
 
-    entry: Annotated[int, Meta(ge=1)]
+    entry: Seq
 
     def needs(self, seq: int) -> range:
-        """The entries to pass to `decide` as its ledger, when the latest is `seq`."""
         return range(self.entry, seq + 1) if seq - self.entry < limits.UNDO_REACH else range(0)
 
     def play(self, turn: Turn) -> str:
@@ -54,32 +56,61 @@ class Undo(Command, tag="undo"):
                 "invalid",
                 "That entry cannot be undone. Choose a spend, award, approval, death or correction.",
             )
-        if target.entry.session != turn.table.session.number:
+        if target.entry.session < turn.table.session.number:
             raise Refusal("conflict", "That entry belongs to an earlier session. Make a correction instead.")
         if any(outcome.entry.undoes == self.entry for outcome in later):
             raise Refusal("no_effect", f"Entry {self.entry} has been undone already. Choose another.")
 
+        _check_same_people(turn.table, target, later)
+        seated = turn.table.players
         try:
+            _check_deal_untouched(turn.table, target.before, target.changes)
             turn.change(**_reversal(turn, target.before, target.changes))
             _check_sound(turn.table)
         except Blocked as blocked:
             raise Refusal("conflict", f"{blocked.why} {_remedy(blocked, later)}") from None
 
         turn.undoes, turn.player = self.entry, target.entry.player
-        turn.flows = tuple(Flow(f.op, f.by, -f.tokens, -f.inspiration, -f.lost) for f in target.entry.flows)
+        turn.flows = tuple(
+            Flow(f.op, f.by, -f.tokens, -f.inspiration, -f.lost, f.name) for f in target.entry.flows
+        )
         if target.cover:
             turn.secret, turn.privy = True, target.privy
             turn.cover = f"The DM undoes entry {self.entry}."
-        return f"The DM undoes entry {self.entry}: {target.entry.text}"
+        back = [player.name for key, player in turn.table.players.items() if key not in seated]
+        return f"The DM undoes entry {self.entry}: {target.entry.text}" + "".join(
+            f" {name} is back, and needs a new link." for name in back
+        )
+
+
+def _check_same_people(table: Table, target: Outcome, later: Sequence[Outcome]) -> None:
+    entry = target.entry
+    for key in (entry.player, target.privy, *target.changes.get("players", ())):
+        if table.seated.get(key or "", 0) > entry.seq:
+            raise Refusal("conflict", "Someone new has that player's seat. Make a correction instead.")
+    moved = {flow.by for flow in entry.flows if flow.inspiration}
+    for outcome in _standing(later):
+        if any(flow.op == "character_died" and flow.by in moved for flow in outcome.entry.flows):
+            raise Refusal("conflict", f"That Inspiration set an heir's level. {_undo_first(outcome)}")
+
+
+def _check_deal_untouched(table: Table, before: Changes, after: Changes) -> None:
+    """A new session's pool replaced the old one, so it cannot be reversed as a difference."""
+    dealt_anew = "session" in after and after["session"].number != before["session"].number
+    if dealt_anew and table.pool != after["pool"]:
+        raise Blocked("That session's tokens have moved since.", (("pool",), MOVED))
 
 
 def _reversal(turn: Turn, before: Changes, after: Changes) -> Changes:
-    # A roll that has closed since stays as it ended.
     rolls = turn.table.rolls
     old, new = before.get("rolls", {}), after.get("rolls", {})
-    still_open = [key for key in new if new[key] and key in rolls and rolls[key].open_at(turn.now)]
-    before = before | {"rolls": {key: old[key] for key in still_open}}
-    after = after | {"rolls": {key: new[key] for key in still_open}}
+    keys = [
+        key
+        for key, roll in new.items()
+        if roll and key in rolls and _goes_back(old[key], roll, rolls[key], turn.now)
+    ]
+    before = before | {"rolls": {key: old[key] for key in keys}}
+    after = after | {"rolls": {key: new[key] for key in keys}}
 
     was, became, now = to_builtins((before, after, excerpt(turn.table, after)))
     changes = convert(_reverse(was, became, now, ()), Changes)
@@ -88,8 +119,17 @@ def _reversal(turn: Turn, before: Changes, after: Changes) -> Changes:
         if d20.missing_d20s(roll):
             flags = ((("rolls", key, flag), MOVED) for flag in ("advantage", "disadvantage"))
             raise Blocked("A later spend uses the die that this one rolled.", *flags)
-        changes["rolls"][key] = d20.settle(roll)
+        unshown = tuple(spend for spend in roll.unshown if spend in roll.spends)
+        changes["rolls"][key] = d20.settle(replace(roll, open=roll.open and not roll.locked, unshown=unshown))
     return changes
+
+
+def _goes_back(was: Roll | None, became: Roll, roll: Roll, now: float) -> bool:
+    """The dice of a roll that has closed since stay as they ended, but for those that never counted."""
+    assert was is not None
+    bought = became.spends.keys() - was.spends.keys()
+    threw = bought or became.burdened != was.burdened
+    return roll.open_at(now) or not threw or not bought.isdisjoint(roll.unshown)
 
 
 def _reverse(was: Any, became: Any, now: Any, path: Path) -> Any:
@@ -121,23 +161,33 @@ def _check_sound(table: Table) -> None:
                 (("players", key, "inspiration"), ROSE),
                 (("players", key, "character", "level"), FELL),
                 (("settings", "level_cap"), ROSE),
+                (("settings", "cap"), MOVED),
             )
     named = [proposal.player for proposal in table.proposals.values()]
-    for key in chain(named, *(npc.toward for npc in table.npcs.values())):
+    named += [roll.player for roll in table.rolls.values() if roll.player]
+    for key in chain(named, table.personalities, *(npc.toward for npc in table.npcs.values())):
         if key not in table.players:
             raise Blocked("That concerns a player who has left the table.", (("players", key), MOVED))
 
 
 def _remedy(blocked: Blocked, later: Sequence[Outcome]) -> str:
     """Name the latest entry that got in the way, among those that can still be undone."""
-    undone = {outcome.entry.undoes for outcome in later}
-    for outcome in reversed(later):
-        if outcome.before and outcome.entry.seq not in undone:
-            for path, way in blocked.causes:
-                was, became = _at(outcome.before, path), _at(outcome.changes, path)
-                if way(became or 0, was or 0):
-                    return f"Undo entry {outcome.entry.seq} first: {outcome.entry.text}"
+    for outcome in _standing(later):
+        for path, way in blocked.causes:
+            was, became = _at(outcome.before, path), _at(outcome.changes, path)
+            if way(became or 0, was or 0):
+                return _undo_first(outcome)
     return "Make a correction instead."
+
+
+def _standing(later: Sequence[Outcome]) -> list[Outcome]:
+    """Those that could be undone and have not been, latest first."""
+    undone = {outcome.entry.undoes for outcome in later}
+    return [outcome for outcome in reversed(later) if outcome.before and outcome.entry.seq not in undone]
+
+
+def _undo_first(outcome: Outcome) -> str:
+    return f"Undo entry {outcome.entry.seq} first: {outcome.entry.text}"
 
 
 def _at(value: Any, path: Path) -> Any:
