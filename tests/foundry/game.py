@@ -5,6 +5,7 @@ import time
 
 from playwright.sync_api import expect
 
+from tests.support.presses import without_press_delay
 from tests.support.wire import Wire
 
 DEADLINE = 30
@@ -20,6 +21,10 @@ class Card:
         self.element = user.page.locator(f"#chat > [data-message-id='{id}']")
         self.total = self.element.locator(".dice-total")
         self.formula = self.element.locator(".dice-formula")
+        self.hit = self.element.locator("li.target.hit, target-pill[data-hit]")
+        self.miss = self.element.locator("li.target.miss, target-pill[data-miss]")
+        self.damage_tray = self.element.locator("damage-application")
+        self.record = self.element.locator(".tokenflip-record")
 
     def seen_by(self, user):
         return Card(user, self.id)
@@ -34,12 +39,29 @@ class Card:
     def roll_id(self):
         return self.read(f"{API}.rollId(message)")
 
+    @property
+    def faces(self):
+        """Every d20 on the card, whether or not it counts."""
+        return self.read("roll.terms[0].results.map((each) => each.result)")
+
+    def shows_spends(self, count):
+        shown = "game.messages.get(arg[0]).rolls[0].options.tokenflip.amended?.shown"
+        self.user.wait_for(f"{shown} && Object.keys({shown}.spends).length === arg[1]", [self.id, count])
+
+    def delete(self):
+        self.read("void await message.delete()")
+
     def offer(self, op):
-        return self.element.locator(f"button[data-op={op}]").first
+        return self.user.offer(self.element, op)
+
+    def ready(self, op):
+        expect(self.offer(op)).to_be_enabled()
 
     def spend(self, op):
-        self.element.scroll_into_view_if_needed()
-        self.offer(op).click()
+        self.user.press(self.element, op)
+
+    def spend_named(self, name):
+        self.element.locator("button[data-op=spend]", has_text=name).click()
 
 
 class User:
@@ -47,6 +69,7 @@ class User:
         self.game, self.id = game, id
         self.context = game.browser.new_context(viewport={"width": 1366, "height": 768})
         self.context.set_default_timeout(DEADLINE * 1000)
+        without_press_delay(self.context)
         self.frames = []
         self.open()
 
@@ -57,6 +80,7 @@ class User:
         self.page.on("websocket", self._listen)
         self.tray = self.page.get_by_role("complementary", name="Tokenflip")
         self.dialog = self.page.locator(".roll-configuration")
+        self.countdown = self.page.get_by_role("dialog", name="Midi-QOL is waiting")
         self.notifications = self.page.locator("#notifications")
         self.page.goto(f"{self.game.world.url}?user={self.id}")
         self.page.wait_for_selector("body[data-ready]")
@@ -81,6 +105,34 @@ class User:
     def wait_for(self, expression, arg=None):
         self.page.wait_for_function(f"(arg) => {expression}", arg=arg, polling=20)
         return self
+
+    def eventually(self, expression):
+        """Like `wait_for`, but it needs none of the page's timers."""
+        self.game.eventually(lambda: self.run(f"return Boolean({expression})"))
+
+    def stop_time(self):
+        self.page.clock.pause_at(self.run("return Date.now()") / 1000 + 1)
+
+    def sees(self, *cards):
+        for card in cards:
+            self.eventually(f"game.messages.has('{card.id}')")
+        return self
+
+    @property
+    def view(self):
+        return self.run(f"return {API}.view")
+
+    def offer(self, place, op):
+        return place.locator(f"button[data-op={op}]").first
+
+    def press(self, place, op):
+        self.offer(place, op).click()
+
+    def set(self, scope, key, value):
+        """Change a setting, and wait until every browser knows."""
+        self.run("await game.settings.set(...arg)", [scope, key, value])
+        for user in self.game.users:
+            user.run("await standin.fromUuid(game.user.uuid).update({heard: Math.random()})")
 
     def online(self):
         return self.wait_for(f"{API}.online")
@@ -155,7 +207,7 @@ class Game:
     def __init__(self, browser, world, link):
         self.browser, self.world, self.link = browser, world, link
         self.dm = Wire(link)
-        self.users, self.errors = [], []
+        self.users, self.errors, self.phones = [], [], {}
 
     def join(self, id):
         self.users.append(User(self, id))
@@ -203,11 +255,31 @@ class Game:
         id = card.roll_id
         return self.eventually(lambda: self.view["rolls"].get(id))
 
+    def phone(self, player):
+        """A bare client in a player's seat, which knows nothing of Foundry."""
+        if player not in self.phones:
+            self.phones[player] = Wire(self.dm.invite(player))
+        return self.phones[player]
+
+    def locked(self, id):
+        """Why a roll is locked, once it is. Neither a phone nor the DM can then spend on it."""
+        why = self.eventually(lambda: self.view["rolls"][id].get("locked"))
+        phone = self.phone(self.view["rolls"][id]["player"])
+        for seat, op in ((self.dm, "reopen_roll"), (phone, "boost"), (phone, "succeed")):
+            assert seat.attempt(op, roll=id)["type"] == "refused"
+        return why
+
+    def dying(self, actor="Actor.robin"):
+        """A sheet's hit points and death-save counters."""
+        attributes = self.world.documents[actor]["system"]["attributes"]
+        return {"hp": attributes["hp"]["value"]} | {each: attributes["death"][each] for each in ("success", "failure")}
+
     def entries(self, op):
         return [entry for entry in self.dm.ask("history", limit=500)["entries"] if entry["op"] == op]
 
     def close(self):
         for user in self.users:
             user.context.close()
-        self.dm.close()
+        for client in (self.dm, *self.phones.values()):
+            client.close()
         assert not self.errors, "\n".join(self.errors)

@@ -96,10 +96,7 @@ def test_a_declared_spend_and_a_burden_land_before_the_card_is_posted(game, serv
     server_dice(3)
     save = game.ben.act("rollDeathSave", 20, actor="Actor.thorn")
     expect(save.element).to_contain_text("Burden")
-    assert game.world.documents["Actor.thorn"]["system"]["attributes"] == {
-        "hp": {"value": 0},
-        "death": {"success": 0, "failure": 1},
-    }
+    assert game.dying("Actor.thorn") == {"hp": 0, "success": 0, "failure": 1}
     assert not [write for write in game.world.written("update", "ChatMessage") if "rolls" in write["data"]]
 
 
@@ -240,8 +237,7 @@ def test_a_blind_death_save_is_counted_again_by_the_gm(game, server_dice):
     game.ana.tick("inspire")
     server_dice(20)
     expect(game.ana.confirm().seen_by(game.gm).total).to_have_text("20")
-    revived = {"hp": {"value": 1}, "death": {"success": 0, "failure": 0}}
-    assert game.world.documents["Actor.robin"]["system"]["attributes"] == revived
+    assert game.dying() == {"hp": 1, "success": 0, "failure": 0}
 
 
 def test_spends_go_off_once_something_else_has_acted_on_the_roll(empty_game, server_dice):

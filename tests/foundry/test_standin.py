@@ -11,7 +11,7 @@ def test_the_standin_enforces_permissions_and_fails_on_what_it_lacks(empty_game)
     for uuid in (f"ChatMessage.{card.id}", "Actor.robin", "User.ana", "Setting.world"):
         with pytest.raises(Error, match="lacks permission"):
             ben.update(uuid, {"name": "Mine"})
-    for expression in ("game.socket", "game.user.color", "foundry.utils.debounce", "ui.chat"):
+    for expression in ("game.socket", "game.user.color", "foundry.utils.debounce", "ui.chat.postOne"):
         with pytest.raises(Error, match="does not implement"):
             ana.run(f"return {expression}")
     assert ana.run("return [crypto.subtle, crypto.randomUUID]") == [None, None]

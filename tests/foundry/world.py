@@ -14,7 +14,7 @@ GENERATIONS = {"5.3": 13, "6.0": 14}
 
 
 def sheet(name, owner=None, type="character", **details):
-    attributes = {"hp": {"value": 0}, "death": {"success": 0, "failure": 0}}
+    attributes = {"hp": {"value": 0}, "death": {"success": 0, "failure": 0}, "inspiration": False}
     system = {"attributes": attributes, "details": details}
     return {"name": name, "type": type, "ownership": {owner: OWNER} if owner else {}, "system": system}
 
@@ -25,6 +25,10 @@ def player(name, character, level=5):
         f"User.{name.lower()}": {"name": name, "characterId": character.lower()},
         f"Actor.{character.lower()}": sheet(character, name.lower(), level=level),
     }
+
+
+def linked_token(character):
+    return {f"Token.{character.lower()}": {"name": character, "actorLink": True, "actorId": character.lower()}}
 
 
 def starting_documents():
@@ -38,7 +42,7 @@ def starting_documents():
         "Actor.goblin": goblin,
         "Token.one": {"name": "Goblin 1", "disposition": -1},
         "Token.one.Actor.goblin": sheet("Goblin", type="npc", cr=0.25),
-        "Token.boss": {"name": "Goblin Queen", "disposition": -1},
+        "Token.boss": {"name": "Goblin Queen", "disposition": -1, "displayName": 30},
         "Token.boss.Actor.goblin": sheet("Goblin", type="npc", cr=7),
         "Combat.ambush": {"round": 1},
         "Combat.ambush.Combatant.robin": {"actorUuid": "Actor.robin", "initiative": None},
@@ -133,9 +137,9 @@ class World:
             return True
         if kind == "ChatMessage":
             return document["authorId"] == user
-        actor = {"Actor": uuid, "Item": uuid.rsplit(".", 2)[0], "Combatant": document.get("actorUuid")}.get(
-            kind
-        )
+        parent = uuid.rsplit(".", 2)[0]
+        owners = {"Actor": uuid, "Item": parent, "ActiveEffect": parent, "Combatant": document.get("actorUuid")}
+        actor = owners.get(kind)
         return bool(actor) and self.documents[actor]["ownership"].get(user) == OWNER
 
     async def _apply(self, write):

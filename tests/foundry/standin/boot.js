@@ -14,6 +14,7 @@ for (const name of ["randomUUID", "subtle"]) Reflect.deleteProperty(Crypto.proto
 
 await import("./dnd5e/system.js");
 await join();
+if (game.modules.get("midi-qol")) await import("./modules/midi-qol.js");
 
 if (game.modules.get("tokenflip")?.active) {
   const fetchJson = async (/** @type {string} */ path) => (await fetch(`/modules/tokenflip/${path}`)).json();

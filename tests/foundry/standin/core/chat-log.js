@@ -11,6 +11,9 @@ export function drawChatLog() {
   new Collection("ChatMessage").forEach(post);
   Hooks.on("createChatMessage", post);
   Hooks.on("updateChatMessage", redraw);
+  Hooks.on("deleteChatMessage", (/** @type {any} */ { id }) =>
+    document.querySelectorAll(`.chat-message[data-message-id="${id}"]`).forEach((card) => card.remove()),
+  );
 }
 
 /** @param {any} message */

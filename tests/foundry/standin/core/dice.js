@@ -44,7 +44,7 @@ export class NumericTerm extends RollTerm {
   constructor(data) {
     super(data);
     this.number = this.total = data.number;
-    this.formula = String(data.number);
+    this.formula = `${data.number}${this.options.flavor ? `[${this.options.flavor}]` : ""}`;
   }
 
   toJSON() {
@@ -232,10 +232,11 @@ export function rollFromJson(json) {
 /** @param {string} text */
 function parseTerm(text) {
   if (text === "+" || text === "-") return new OperatorTerm({ operator: text });
-  if (Number.isFinite(Number(text))) return new NumericTerm({ number: Number(text) });
-  const [, number, faces, modifiers, flavor] = /^(\d+)d(\d+)([\w=]*)(?:\[(.+)\])?$/.exec(text) ?? [];
-  if (!faces) throw new Error(`The stand-in does not implement the term ${text}`);
+  const [, number, faces, modifiers, flavor] =
+    /^(-?[\d.]+)(?:d(\d+)([\w=]*))?(?:\[([^[\]]+)\])?$/.exec(text) ?? [];
+  if (!number) throw new Error(`The stand-in does not implement the term ${text}`);
   const options = flavor ? { flavor } : {};
+  if (!faces) return new NumericTerm({ number: +number, options });
   return new termClasses.d({
     number: +number,
     faces: +faces,

@@ -1,7 +1,9 @@
 /** Foundry's documents. Each is stored by its UUID on the world's server, which decides who may write it. */
 import { rollFromJson } from "./dice.js";
 import { Hooks } from "./hooks.js";
-import { getProperty, mergeObject, randomID, strict } from "./utils.js";
+import { diffObject, getProperty, mergeObject, randomID, strict } from "./utils.js";
+
+const LEVELS = { LIMITED: 1, OBSERVER: 2, OWNER: 3 };
 
 /** @type {Map<string, any>} */
 const documents = new Map();
@@ -84,12 +86,24 @@ export class Document {
     Object.assign(this, structuredClone(mergeObject(this._source, changes)));
   }
 
-  /** @param {object} changes */
-  async update(changes) {
-    if (!Hooks.call(`preUpdate${this.documentName}`, this, changes)) return;
-    await request({ action: "update", uuid: this.uuid, data: mergeObject({}, changes) });
+  /**
+   * Only what differs is sent, and an update that changes nothing returns nothing.
+   * @type {(changes: object, options?: object) => Promise<unknown>}
+   */
+  async update(changes, options = {}) {
+    const expanded = mergeObject({}, changes);
+    if (!Hooks.call(`preUpdate${this.documentName}`, this, expanded, options, session.userId)) return;
+    const data = diffObject(this._source, expanded);
+    if (!Object.keys(data).length) return;
+    await request({ action: "update", uuid: this.uuid, data, options });
     return this;
   }
+
+  /**
+   * Stands for `_onCreate`, `_onUpdate` and `_onDelete`, which run in every browser before the hooks.
+   * @type {(action: string, changed: any, userId: string) => void}
+   */
+  _onWrite() {}
 
   async delete() {
     await request({ action: "delete", uuid: this.uuid });
@@ -125,13 +139,29 @@ export class Actor extends Document {
   /** @type {Record<string, number>} */
   ownership = {};
   items = new Collection(`${this.uuid}.Item`);
+  effects = new Collection(`${this.uuid}.ActiveEffect`);
   name = "";
   /** @type {any} */
   system;
 
-  /** @type {(user: User, level: "OWNER") => boolean} */
-  testUserPermission(user) {
-    return user.isGM || this.ownership[user.id] === 3;
+  get isOwner() {
+    return this.testUserPermission(fromUuid(`User.${session.userId}`), "OWNER");
+  }
+
+  get statuses() {
+    return new Set(this.effects.contents.flatMap(({ statuses }) => statuses));
+  }
+
+  /** @type {(user: User, level: keyof typeof LEVELS) => boolean} */
+  testUserPermission(user, level) {
+    return user.isGM || (this.ownership[user.id] ?? this.ownership.default ?? 0) >= LEVELS[level];
+  }
+
+  /** @type {(status: string, options: {active: boolean}) => Promise<void>} */
+  async toggleStatusEffect(status, { active }) {
+    const [effect] = this.effects.filter(({ statuses }) => String(statuses) === status);
+    if (!active) await effect?.delete();
+    else if (!effect) await this.createEmbeddedDocuments("ActiveEffect", [{ statuses: [status] }], {});
   }
 
   /** @type {(name: string, data: object[], options: object) => Promise<unknown[]>} */
@@ -145,10 +175,25 @@ export class Actor extends Document {
   }
 }
 
-/** Always unlinked: its actor is a copy that shares the sheet's id. */
+/** Unless it is linked, its actor is a copy that shares the sheet's id. */
 class Token extends Document {
+  actorId = "";
+  actorLink = false;
+  displayName = 0;
+  disposition = 0;
+
   get actor() {
+    if (this.actorLink) return fromUuid(`Actor.${this.actorId}`);
     return new Collection(`${this.uuid}.Actor`).contents[0];
+  }
+
+  get isOwner() {
+    return this.actor.isOwner;
+  }
+
+  get isSecret() {
+    const user = fromUuid(`User.${session.userId}`);
+    return this.disposition === -2 && !this.actor.testUserPermission(user, "OBSERVER");
   }
 }
 
@@ -172,7 +217,7 @@ export class ChatMessage extends Document {
   static create(data, { rollMode = "public", keepId } = {}) {
     const mode = rollMode.replace(/roll$/, "");
     const gms = new Collection("User").filter(({ isGM }) => isGM).map(({ id }) => id);
-    const whisper = { public: [], gm: gms, blind: gms, self: [session.userId] }[mode];
+    const whisper = data.whisper ?? { public: [], gm: gms, blind: gms, self: [session.userId] }[mode];
     const rolls = data.rolls?.map((/** @type {object} */ roll) => JSON.stringify(roll));
     const source = { ...data, rolls, whisper, blind: mode === "blind", authorId: session.userId };
     return Document.createUnder("ChatMessage", source, { keepId });
@@ -180,7 +225,9 @@ export class ChatMessage extends Document {
 
   /** @param {{actor: Actor}} of */
   static getSpeaker({ actor }) {
-    return { actor: actor.id, token: actor.parent?.id, alias: (actor.parent ?? actor).name };
+    const linked = new Collection("Token").filter(({ actorLink, actorId }) => actorLink && actorId === actor.id);
+    const token = actor.parent ?? linked[0];
+    return { actor: actor.id, token: token?.id, alias: (token ?? actor).name };
   }
 
   /** @param {{actor?: string, token?: string}} speaker */
@@ -205,7 +252,7 @@ export class ChatMessage extends Document {
   }
 }
 
-class Combatant extends Document {
+export class Combatant extends Document {
   actorUuid = "";
 
   get actor() {
@@ -214,7 +261,7 @@ class Combatant extends Document {
 }
 
 /** @implements {Pick<foundry.documents.Combat, "round" | "setInitiative">} */
-class Combat extends Document {
+export class Combat extends Document {
   round = 0;
   combatants = new Collection(`${this.uuid}.Combatant`);
 
@@ -223,13 +270,15 @@ class Combat extends Document {
     await this.combatants.get(id).update({ initiative });
   }
 
-  /** @type {(id: string, rollMode?: string) => Promise<void>} */
-  async rollInitiative(id, rollMode) {
-    const { actor } = this.combatants.get(id);
-    const roll = await actor.getInitiativeRoll().evaluate();
-    await this.setInitiative(id, roll.total);
-    const [speaker, flags] = [ChatMessage.getSpeaker({ actor }), { "core.initiativeRoll": true }];
-    await ChatMessage.create({ speaker, flags, content: String(roll.total), rolls: [roll] }, { rollMode });
+  /** @type {(ids: string[], rollMode?: string) => Promise<void>} */
+  async rollInitiative(ids, rollMode) {
+    for (const id of ids) {
+      const { actor } = this.combatants.get(id);
+      const roll = await actor.getInitiativeRoll().evaluate();
+      await this.setInitiative(id, roll.total);
+      const [speaker, flags] = [ChatMessage.getSpeaker({ actor }), { "core.initiativeRoll": true }];
+      await ChatMessage.create({ speaker, flags, content: String(roll.total), rolls: [roll] }, { rollMode });
+    }
   }
 }
 
@@ -245,13 +294,14 @@ async function request(write) {
 }
 
 /** @param {any} write */
-function apply({ action, uuid, data, by }) {
+function apply({ action, uuid, data, options = {}, by }) {
   if (action === "create") documents.set(uuid, Document.from(uuid, data));
   const document = fromUuid(uuid);
   const round = getProperty(document._source, "round");
   if (action === "update") document.updateSource(data);
   if (action === "delete") documents.delete(uuid);
-  Hooks.callAll(action + document.documentName, document, ...(action === "update" ? [data] : []), {}, by);
+  document._onWrite(action, data, by);
+  Hooks.callAll(action + document.documentName, document, ...(action === "update" ? [data] : []), options, by);
   if (action === "update" && "round" in data)
     Hooks.callAll("combatTurnChange", document, { round }, { round: data.round });
 }
@@ -264,6 +314,7 @@ export function join() {
       const frame = JSON.parse(data);
       if (frame.documents) {
         Object.assign(session, frame.session);
+        Hooks.callAll("standin.versionKnown");
         for (const [uuid, source] of Object.entries(frame.documents))
           documents.set(uuid, Document.from(uuid, source));
         resolve(session);

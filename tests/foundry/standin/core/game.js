@@ -1,5 +1,5 @@
 /** Foundry's globals, and `standin`: what a test uses in place of a mouse on a sheet or the canvas. */
-import { popOut } from "./chat-log.js";
+import { popOut, redraw } from "./chat-log.js";
 import {
   Die,
   loadedDice,
@@ -14,12 +14,16 @@ import { ChatMessage, Collection, Document, fromUuid, session } from "./document
 import { Hooks } from "./hooks.js";
 import { element, escapeHTML, getProperty, strict, strings } from "./utils.js";
 
-/** @type {Map<string, {default: unknown, onChange?: Function}>} */
+/** @type {Map<string, {default: unknown, scope?: string, onChange?: Function}>} */
 const registered = new Map();
 /** @type {Map<string, {active: boolean}>} */
 const modules = new Map();
 /** @type {{formula: string, total: number, synchronize: boolean}[]} What Dice So Nice was asked to throw. */
 const animations = [];
+
+/** @param {string} setting */
+const keeperOf = (setting) =>
+  fromUuid(registered.get(setting)?.scope === "user" ? `User.${session.userId}` : "Setting.world");
 
 /** @satisfies {Partial<Record<keyof foundry.helpers.ClientSettings, Function>>} */
 const settings = {
@@ -30,11 +34,11 @@ const settings = {
   get(scope, key) {
     const config = registered.get(`${scope}-${key}`);
     if (!config) throw new Error(`${scope}.${key} is not a registered setting.`);
-    return fromUuid("Setting.world")._source[`${scope}-${key}`] ?? config.default;
+    return keeperOf(`${scope}-${key}`)._source[`${scope}-${key}`] ?? config.default;
   },
 
   /** @type {(scope: string, key: string, value: unknown) => Promise<unknown>} */
-  set: (scope, key, value) => fromUuid("Setting.world").update({ [`${scope}-${key}`]: value }),
+  set: (scope, key, value) => keeperOf(`${scope}-${key}`).update({ [`${scope}-${key}`]: value }),
 };
 Hooks.on("updateSetting", (/** @type {Document} */ _, /** @type {object} */ changed) => {
   for (const [name, value] of Object.entries(changed)) registered.get(name)?.onChange?.(value);
@@ -107,7 +111,10 @@ export const globals = {
   Roll,
   ChatMessage,
   libWrapper,
-  ui: strict("ui", { notifications: strict("ui.notifications", { info: notify, warn: notify }) }),
+  ui: strict("ui", {
+    notifications: strict("ui.notifications", { info: notify, warn: notify }),
+    chat: strict("ui.chat", { updateMessage: redraw }),
+  }),
   foundry: strict("foundry", {
     utils: strict("foundry.utils", { escapeHTML, getProperty }),
     dice: strict("foundry.dice", {

@@ -34,6 +34,20 @@ export function mergeObject(target, changes) {
   return target;
 }
 
+/**
+ * The part of `changes` that `source` does not have already.
+ * @type {(source: any, changes: object) => any}
+ */
+export function diffObject(source, changes) {
+  const differences = Object.entries(changes).flatMap(([key, value]) => {
+    if (value?.constructor !== Object || source[key]?.constructor !== Object)
+      return JSON.stringify(value) === JSON.stringify(source[key]) ? [] : [[key, value]];
+    const inner = diffObject(source[key], value);
+    return Object.keys(inner).length ? [[key, inner]] : [];
+  });
+  return Object.fromEntries(differences);
+}
+
 /** @type {typeof foundry.utils.escapeHTML} */
 export const escapeHTML = (text) => text.replace(/[&<>"']/g, (sign) => `&#${sign.charCodeAt(0)};`);
 

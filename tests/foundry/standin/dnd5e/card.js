@@ -4,15 +4,17 @@ import { ChatMessage, fromUuid } from "../core/documents.js";
 import { game } from "../core/game.js";
 import { Hooks } from "../core/hooks.js";
 import { element, escapeHTML, getProperty } from "../core/utils.js";
+import { requestHtml } from "./request.js";
+import { UsageData } from "./usage.js";
 
 export const isVersion6 = () => game.release.generation >= 14;
 
 /** @type {Record<string, string>} */
 const TYPES = { attack: "attack", damage: "damage", save: "save", death: "save" };
 
-/** @type {(type: string, about: {origin?: string, targets?: object[]}) => object} */
-export function cardData(type, { origin, targets }) {
-  if (isVersion6()) return { type: TYPES[type] ?? "check", system: { origin, targets } };
+/** @type {(type: string, about: {origin?: string, targets?: object[], onSave?: string}) => object} */
+export function cardData(type, { origin, targets, onSave }) {
+  if (isVersion6()) return { type: TYPES[type] ?? "check", system: { origin, targets, onSave } };
   return { flags: { dnd5e: { roll: { type }, originatingMessage: origin, targets } } };
 }
 
@@ -26,14 +28,34 @@ const originOf = (message) =>
 export const rolledFrom = (usage) => game.messages.filter((message) => originOf(message) === usage);
 
 /** @param {ChatMessage} message */
-const isSummarised = (message) => message.type === "save" && Boolean(originOf(message));
+const isSummarised = (message) => ["save", "check"].includes(message.type) && Boolean(originOf(message));
 
 export class ChatMessage5e extends ChatMessage {
   /** @param {object} changes */
   updateSource(changes) {
     super.updateSource(changes);
+    if (!isVersion6()) return;
     // Version 6 resolves this field to the card itself.
     if (this.system.origin) Object.defineProperty(this.system, "origin", { get: () => originOf(this) });
+    if (this.type === "usage") this.system = UsageData.of(this);
+  }
+
+  /** @type {ChatMessage["_onWrite"]} */
+  _onWrite(action, changed) {
+    // A change to the rolls alone leaves the usage card as it was.
+    if (!isVersion6() || (action === "update" && !("system" in changed))) return;
+    const origin = originOf(this);
+    origin?.system.onDescendentRefresh?.(this);
+    if (origin) redraw(origin);
+  }
+
+  getAssociatedToken() {
+    return fromUuid(`Token.${this.speaker.token}`);
+  }
+
+  async delete() {
+    for (const summarised of rolledFrom(this).filter(isSummarised)) await summarised.delete();
+    return super.delete();
   }
 
   renderHTML() {
@@ -42,7 +64,7 @@ export class ChatMessage5e extends ChatMessage {
       .map((save) => `<div class="card-summary" data-message-id="${save.id}">${diceHtml(save)}</div>`);
     const html = element(`<li class="chat-message" data-message-id="${this.id}">
       <b>${escapeHTML(this.speaker.alias ?? "")}</b> <span class="flavor-text">${escapeHTML(this.flavor)}</span>
-      <div class="message-content">${this.rolls.length ? diceHtml(this) : this.content}${summaries.join("")}</div>
+      <div class="message-content">${bodyHtml(this)}${summaries.join("")}</div>
     </li>`);
     html.hidden = isSummarised(this);
     Hooks.callAll("dnd5e.renderChatMessage", this, html);
@@ -50,8 +72,14 @@ export class ChatMessage5e extends ChatMessage {
   }
 }
 
-for (const hook of ["createChatMessage", "updateChatMessage"])
-  Hooks.on(hook, (/** @type {ChatMessage} */ message) => isSummarised(message) && redraw(originOf(message)));
+/** @param {ChatMessage} message */
+function bodyHtml(message) {
+  if (message.type === "request") return requestHtml(message);
+  if (message.type === "damage") return `${diceHtml(message)}<damage-application></damage-application>`;
+  // Foundry draws a plain message's rolls only if it has no markup of its own.
+  const ownMarkup = ["base", "usage"].includes(message.type) && message.content.includes("<");
+  return message.rolls.length && !ownMarkup ? diceHtml(message) : message.content;
+}
 
 /** @param {ChatMessage} message */
 function diceHtml(message) {
@@ -59,10 +87,13 @@ function diceHtml(message) {
   const [roll] = message.rolls;
   const targets = (isVersion6() ? message.system.targets : message.flags.dnd5e?.targets) ?? [];
   const rows = targets.map((/** @type {{ac: number}} */ { ac }) => {
-    const verdict = !roll.isCritical && (roll.total < ac || roll.isFumble) ? "miss" : "hit";
+    const covered = isVersion6() && ac === null;
+    const verdict = covered || (!roll.isCritical && (roll.total < ac || roll.isFumble)) ? "miss" : "hit";
     return isVersion6()
       ? `<target-pill data-${verdict}>Target</target-pill>`
       : `<ul><li class="target ${verdict}">Target</li></ul>`;
   });
-  return `<div class="dice-formula">${roll.formula}</div><h4 class="dice-total">${roll.total}</h4>${rows.join("")}`;
+  const verdict = roll.terms[0].options.target ? (roll.isSuccess ? "success" : "failure") : "";
+  return `<div class="dice-formula">${escapeHTML(roll.formula)}</div>
+    <h4 class="dice-total ${verdict}">${roll.total}</h4>${rows.join("")}`;
 }

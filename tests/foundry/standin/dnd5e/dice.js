@@ -51,6 +51,7 @@ export class D20Roll extends Roll {
 
   /** @type {(config: any, dialog: any, message: any) => Promise<D20Roll[]>} */
   static async build(config, dialog, message) {
+    Hooks.call("dnd5e.preRollD20Test", config, dialog, message);
     for (const { options } of config.rolls)
       options.advantageMode =
         Number(!!(options.advantage || config.advantage)) -
@@ -100,7 +101,7 @@ export class D20Roll extends Roll {
   configureModifiers() {
     if (this._evaluated) throw new Error("On an evaluated roll, this leaves two d20s active.");
     const { advantageMode = 0, criticalSuccess, criticalFailure, target, maximum } = this.options;
-    const minimum = this.options.reliableTalent ? 10 : this.options.minimum;
+    const minimum = Math.max(this.options.reliableTalent ? 10 : 0, this.options.minimum ?? 0);
     const [die] = this.terms;
     die.modifiers = [
       this.options.halflingLucky && "r1=1",
@@ -108,7 +109,8 @@ export class D20Roll extends Roll {
       minimum && `min${minimum}`,
       maximum && `max${maximum}`,
     ].filter(Boolean);
-    Object.assign(die.options, { advantageMode, criticalSuccess, criticalFailure, target });
+    Object.assign(die.options, { advantageMode, criticalSuccess, target });
+    if (criticalFailure) die.options.criticalFailure = criticalFailure;
     Object.assign(this.options, { advantageMode, configured: true });
     this.resetFormula();
   }

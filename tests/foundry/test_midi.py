@@ -1,0 +1,116 @@
+"""Midi-QOL acts on a roll at once, so it is kept waiting while its player can still buy something."""
+
+import pytest
+from playwright.sync_api import expect
+
+
+@pytest.fixture
+def game(empty_game):
+    empty_game.world.modules += ["midi-qol", "lib-wrapper"]
+    return empty_game.begin()
+
+
+def held(user, die, **how):
+    user.begin("runMidiWorkflow", {"target": 15} | how, dice=[die])
+    expect(user.countdown).to_be_visible()
+    return user.countdown
+
+
+def verdict(user):
+    text = user.finish().element.locator(".midi-verdict").inner_text()
+    expect(user.countdown).to_have_count(0)
+    return text
+
+
+def test_a_failure_waits_until_it_is_bought_or_left(game, server_dice):
+    ana = game.ana
+    server_dice(1, 3)
+    countdown = held(ana, 9)
+    ana.press(countdown, "boost")
+    game.eventually(lambda: game.view["pool"]["players"] == 2)
+    [id] = game.view["rolls"]
+    game.phone("ana").do("boost", roll=id)
+    assert verdict(ana) == "16 succeeds"
+    assert "Midi-QOL" in game.locked(id)
+
+    # Midi-QOL goes by the total and the die alone, so a paid success has to beat both.
+    ana.press(held(ana, 1), "succeed")
+    assert verdict(ana).endswith("succeeds")
+
+    held(ana, 2, type="save").get_by_role("button", name="Go on").click()
+    assert verdict(ana) == "5 fails"
+
+    ana.page.clock.install()
+    held(ana, 3)
+    ana.page.clock.fast_forward(9000)
+    assert verdict(ana) == "6 fails"
+    assert all(game.locked(id) for id in game.view["rolls"])
+    assert not game.entries("undo")
+
+
+def test_nothing_else_waits_unless_its_player_asks(game):
+    def passes(user, die, actor=None, **how):
+        """With time stopped, a countdown would never end."""
+        user.begin("runMidiWorkflow", {"target": 15} | how, dice=[die], actor=actor)
+        return verdict(user)
+
+    def configure(**settings):
+        game.gm.set("midi-qol", "ConfigSettings", settings)
+
+    ana = game.ana
+    for user in (ana, game.gm):
+        user.page.clock.install()
+        user.stop_time()
+    assert passes(ana, 12) == "15 succeeds"
+    assert passes(game.gm, 2, actor="Actor.goblin") == "5 fails"
+    ana.begin("runMidiWorkflow", {"target": 15, "message": {"rollMode": "blindroll"}}, dice=[2])
+    assert ana.finish()
+
+    # Midi-QOL would roll the save itself before the player had time to choose.
+    configure(playerSaveTimeout=3)
+    assert passes(ana, 2, type="save") == "5 fails"
+    # A wait would tell of a miss that only the GM is shown.
+    configure(autoCheckHit="whisper")
+    assert passes(ana, 2) == "5 fails"
+
+    ana.set("tokenflip", "alwaysWait", True)
+    held(ana, 18).get_by_role("button", name="Go on").click()
+    assert verdict(ana) == "21 succeeds"
+    assert not game.ben.run("return game.settings.get('tokenflip', 'alwaysWait')")
+
+    ana.set("tokenflip", "alwaysWait", False)
+    configure(autoCheckHit="all")
+    game.dm.do("adjust_pool", players=-3)
+    game.dm.do("adjust_inspiration", player="ana", points=-4)
+    assert passes(ana.catch_up(), 2) == "5 fails"
+
+
+def test_the_workflow_goes_on_whatever_goes_wrong(empty_game, request, server_dice):
+    empty_game.world.modules.append("midi-qol")
+    game = request.getfixturevalue("relayed_game")
+    ana = game.ana
+
+    # The answer to a Boost is lost until Midi-QOL has acted, so the GM's browser gives the token back.
+    countdown = held(ana, 9)
+    ana.offer(countdown, "boost").wait_for()
+    game.relay.downstream.clear()
+    server_dice(6)
+    ana.press(countdown, "boost")
+    game.eventually(lambda: game.view["pool"]["players"] == 2)
+    assert verdict(ana) == "12 fails"
+    game.relay.downstream.set()
+    game.eventually(lambda: game.view["pool"]["players"] == 3)
+    assert [roll["total"] for roll in game.view["rolls"].values()] == [12]
+
+    game.relay.upstream.clear()
+    ana.begin("runMidiWorkflow", {"target": 15}, dice=[8])
+    assert verdict(ana) == "11 fails"
+    game.relay.upstream.set()
+
+    ana.online().run("MidiQOL.configSettings = () => { throw new Error('Midi has changed') }")
+    ana.begin("runMidiWorkflow", {"target": 15}, dice=[7])
+    assert verdict(ana) == "10 fails"
+    game.eventually(lambda: len(game.view["rolls"]) == 3)
+    assert all(game.locked(id) for id in game.view["rolls"])
+    assert ["Midi has changed" in error for error in game.errors] == [True]
+    game.errors.clear()
