@@ -272,7 +272,9 @@ class Game:
     def dying(self, actor="Actor.robin"):
         """A sheet's hit points and death-save counters."""
         attributes = self.world.documents[actor]["system"]["attributes"]
-        return {"hp": attributes["hp"]["value"]} | {each: attributes["death"][each] for each in ("success", "failure")}
+        return {"hp": attributes["hp"]["value"]} | {
+            each: attributes["death"][each] for each in ("success", "failure")
+        }
 
     def entries(self, op):
         return [entry for entry in self.dm.ask("history", limit=500)["entries"] if entry["op"] == op]

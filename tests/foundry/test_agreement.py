@@ -52,7 +52,9 @@ def test_a_bought_save_halves_the_damage_until_it_is_applied(empty_game, server_
 
 @both_versions
 def test_a_group_check_shows_a_boost(game, server_dice):
-    request = game.gm.act("requestSkill", actor="Actor.goblin", members=["Actor.robin"], skill="ste", target=12)
+    request = game.gm.act(
+        "requestSkill", actor="Actor.goblin", members=["Actor.robin"], skill="ste", target=12
+    )
     check = game.ana.sees(request).act("answerRequest", 6, request=request.id)
     expect(request.element).to_contain_text("9 failure")
     server_dice(6)
@@ -76,7 +78,10 @@ def test_tokens_that_share_initiative_move_together(empty_game, server_dice):
     server_dice(5)
     card.spend("boost")
     expect(card.total).to_have_text("18.14")
-    order = {name: documents[f"Combat.ambush.Combatant.{name}"]["initiative"] for name in ("one", "two", "turncoat", "robin")}
+    order = {
+        name: documents[f"Combat.ambush.Combatant.{name}"]["initiative"]
+        for name in ("one", "two", "turncoat", "robin")
+    }
     assert order == {"one": 18.14, "two": 18.14, "turncoat": 13.14, "robin": 13.14}
 
 
@@ -294,7 +299,9 @@ def test_visibility_follows_the_card(game, server_dice):
     secret.seen_by(game.ben).spend("disadvantage")
     expect(secret.total).to_have_text("5")
 
-    game.ana.run("Hooks.once('preCreateChatMessage', (card) => card.updateSource({whisper: ['gm'], blind: true}))")
+    game.ana.run(
+        "Hooks.once('preCreateChatMessage', (card) => card.updateSource({whisper: ['gm'], blind: true}))"
+    )
     becomes(game.ana.roll_declaring("boost", "skill", 11), "blind")
 
     own = game.ana.roll("skill", 11, message={"rollMode": "selfroll"})

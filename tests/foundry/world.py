@@ -28,7 +28,9 @@ def player(name, character, level=5):
 
 
 def linked_token(character):
-    return {f"Token.{character.lower()}": {"name": character, "actorLink": True, "actorId": character.lower()}}
+    return {
+        f"Token.{character.lower()}": {"name": character, "actorLink": True, "actorId": character.lower()}
+    }
 
 
 def starting_documents():
@@ -138,7 +140,12 @@ class World:
         if kind == "ChatMessage":
             return document["authorId"] == user
         parent = uuid.rsplit(".", 2)[0]
-        owners = {"Actor": uuid, "Item": parent, "ActiveEffect": parent, "Combatant": document.get("actorUuid")}
+        owners = {
+            "Actor": uuid,
+            "Item": parent,
+            "ActiveEffect": parent,
+            "Combatant": document.get("actorUuid"),
+        }
         actor = owners.get(kind)
         return bool(actor) and self.documents[actor]["ownership"].get(user) == OWNER
 

@@ -225,7 +225,9 @@ export class ChatMessage extends Document {
 
   /** @param {{actor: Actor}} of */
   static getSpeaker({ actor }) {
-    const linked = new Collection("Token").filter(({ actorLink, actorId }) => actorLink && actorId === actor.id);
+    const linked = new Collection("Token").filter(
+      ({ actorLink, actorId }) => actorLink && actorId === actor.id,
+    );
     const token = actor.parent ?? linked[0];
     return { actor: actor.id, token: token?.id, alias: (token ?? actor).name };
   }
@@ -301,7 +303,13 @@ function apply({ action, uuid, data, options = {}, by }) {
   if (action === "update") document.updateSource(data);
   if (action === "delete") documents.delete(uuid);
   document._onWrite(action, data, by);
-  Hooks.callAll(action + document.documentName, document, ...(action === "update" ? [data] : []), options, by);
+  Hooks.callAll(
+    action + document.documentName,
+    document,
+    ...(action === "update" ? [data] : []),
+    options,
+    by,
+  );
   if (action === "update" && "round" in data)
     Hooks.callAll("combatTurnChange", document, { round }, { round: data.round });
 }

@@ -30,11 +30,11 @@ export class Actor5e extends Actor {
   /**
    * Any key but these goes into the roll's process configuration.
    * @param {string} type
-   * @param {{parts?: string[], options?: object, dialog?: boolean, origin?: string, message?: object, target?: number}} how
+   * @param {{parts?: string[], options?: object, dialog?: boolean, position?: object, origin?: string, message?: object, target?: number}} how
    */
   async roll(
     type,
-    { parts = ["3"], options = {}, dialog = false, origin, message: extra = {}, ...process } = {},
+    { parts = ["3"], options = {}, dialog = false, position, origin, message: extra = {}, ...process } = {},
   ) {
     const hookNames = [...(HOOK_NAMES[type] ?? [type]), "d20Test"];
     const subject = type === "attack" ? this.activity : this;
@@ -46,7 +46,11 @@ export class Actor5e extends Actor {
       { data: { ...shape, flavor, speaker: ChatMessage.getSpeaker({ actor: this }) } },
       extra,
     );
-    const [roll] = await CONFIG.Dice.D20Roll.build(config, { configure: dialog }, message);
+    const [roll] = await CONFIG.Dice.D20Roll.build(
+      config,
+      { configure: dialog, options: { position } },
+      message,
+    );
     return { roll, card: message.document };
   }
 
@@ -126,7 +130,9 @@ export class Actor5e extends Actor {
   async use({ type = "attack" } = {}) {
     const content = `<p>${type === "attack" ? "Longsword" : "Fireball"}</p>`;
     const speaker = ChatMessage.getSpeaker({ actor: this });
-    return { card: await ChatMessage.create({ type: "usage", system: { activity: { type } }, content, speaker }) };
+    return {
+      card: await ChatMessage.create({ type: "usage", system: { activity: { type } }, content, speaker }),
+    };
   }
 
   /** @param {{origin: string}} how As the usage card's Damage button does, which reads the latest attack. */
@@ -136,7 +142,13 @@ export class Actor5e extends Actor {
     const critical = isAttack && rolledFrom(usage).findLast(({ flavor }) => flavor).rolls[0].isCritical;
     const roll = new Roll(critical ? "2d8" : "1d8");
     const event = { target: document.querySelector(`[data-message-id="${origin}"]`) };
-    Hooks.call("dnd5e.postDamageRollConfiguration", [roll], { subject: this.activity, event }, {}, { data: {} });
+    Hooks.call(
+      "dnd5e.postDamageRollConfiguration",
+      [roll],
+      { subject: this.activity, event },
+      {},
+      { data: {} },
+    );
     const data = cardData("damage", { origin, onSave: isAttack ? undefined : "half" });
     return { card: await ChatMessage.create({ ...data, rolls: [await roll.evaluate()] }) };
   }

@@ -28,7 +28,10 @@ const originOf = (message) =>
 export const rolledFrom = (usage) => game.messages.filter((message) => originOf(message) === usage);
 
 /** @param {ChatMessage} message */
-const isSummarised = (message) => ["save", "check"].includes(message.type) && Boolean(originOf(message));
+const isSummarised = (message) =>
+  ["save", "check"].includes(message.type) &&
+  Boolean(originOf(message)) &&
+  game.settings.get("dnd5e", "chatCardSummary");
 
 export class ChatMessage5e extends ChatMessage {
   /** @param {object} changes */

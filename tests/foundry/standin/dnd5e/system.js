@@ -17,6 +17,7 @@ Hooks.once("standin.versionKnown", () => {
   if (!isVersion6()) return;
   Object.assign(documentClasses, { Combat: Combat6, Combatant: Combatant6 });
   game.settings.register("dnd5e", "initiativeGroupRoll", { default: true });
+  game.settings.register("dnd5e", "chatCardSummary", { default: true });
   game.settings.register("dnd5e", "autoApplyDowned", { default: "none" });
 });
 

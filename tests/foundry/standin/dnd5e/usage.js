@@ -52,7 +52,9 @@ class DamageTray extends HTMLElement {
   chatMessage;
 
   connectedCallback() {
-    this.chatMessage = game.messages.get(this.closest("[data-message-id]")?.getAttribute("data-message-id") ?? "");
+    this.chatMessage = game.messages.get(
+      this.closest("[data-message-id]")?.getAttribute("data-message-id") ?? "",
+    );
     const tokens = [...(this.chatMessage.system.origin?.system.outcomes.keys() ?? [])];
     const amount = (/** @type {string} */ uuid) =>
       Math.trunc(this.chatMessage.rolls[0].total * this.getMergedOptions(uuid).multiplier);
