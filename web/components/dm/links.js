@@ -7,6 +7,7 @@ import { button } from "../kit/buttons.js";
 import { isLoopback } from "../status.js";
 import { copyable } from "./copyable.js";
 import { dialog } from "./dialog.js";
+import { qrCode } from "./qr-code.js";
 
 /**
  * Make a link, or revoke them all, for a player or, without one, for viewers.
@@ -85,7 +86,11 @@ async function invite({ connection }, player) {
 function invitation({ view }, player, link) {
   const name = view.players[player ?? ""]?.name ?? t("Links.Viewers");
   const label = t(player === undefined ? "Links.Viewer.Link" : "Links.Player.Link", { name });
-  return h("div.tokenflip-stack", copyable(label, link, { shareAs: `${view.name}: ${name}` }));
+  return h(
+    "div.tokenflip-stack",
+    qrCode(link, t("Links.Code", { name })),
+    copyable(label, link, { shareAs: `${view.name}: ${name}` }),
+  );
 }
 
 /** @param {string} link */

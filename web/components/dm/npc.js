@@ -2,9 +2,10 @@
 import { bondField } from "../forms/shared.js";
 import { t } from "../i18n.js";
 import { commandButton } from "../kit/buttons.js";
-import { choiceField, selectField, textField } from "../kit/fields.js";
+import { checkField, choiceField, selectField, textField } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
-import { choices, idFor, seatName } from "../names.js";
+import { shownIf } from "../kit/live.js";
+import { choices, seatName } from "../names.js";
 
 /**
  * @param {import("../../client/seat.js").Seat} seat
@@ -31,15 +32,39 @@ export function npcForm(seat, id, options) {
         start: (view) => npc(view)?.reaction ?? "indifferent",
       }),
       bond: bondField(seat, "reaction", { start: (view) => npc(view)?.bond }),
+      hidden: checkField(t("Dm.Hidden"), {
+        hint: t("Dm.HiddenHint"),
+        start: (view) => id === undefined || npc(view)?.hidden,
+      }),
       forget: choiceField(t("Form.set_npc.Forget"), {
         many: true,
         when: (view) => moved(view).length,
         options: (view) => moved(view).map((player) => [player, seatName(view, player)]),
       }),
     },
-    command: (values, view) => ({ npc: id ?? idFor(values.name, Object.keys(view.npcs)), ...values }),
+    about: { npc: id },
     actions:
       id !== undefined &&
       commandButton(seat, t("Button.Remove"), { op: "remove_npc", npc: id }, { confirm: true }),
   });
+}
+
+/**
+ * Shown while the NPC is hidden.
+ * @param {import("../../client/seat.js").Seat} seat
+ * @param {string} npc
+ */
+export function revealButton(seat, npc) {
+  /** @returns {import("../../client/types.js").Command} */
+  function reveal() {
+    const { name, tier, reaction, bond } = seat.view.npcs[npc];
+    return { op: "set_npc", npc, name, tier, reaction, bond, hidden: false };
+  }
+  // What the players have read cannot be taken back.
+  const options = { confirm: true, quiet: true, about: seat.view.npcs[npc].name };
+  return shownIf(
+    seat,
+    (view) => view.npcs[npc]?.hidden,
+    commandButton(seat, t("Dm.Reveal"), reveal, options),
+  );
 }

@@ -8,11 +8,9 @@ import { numberField, textField } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
 import { live, shownIf } from "../kit/live.js";
 import { menu } from "../kit/menu.js";
-import { idFor } from "../names.js";
 import { deathForm } from "./death.js";
-import { inviteEveryoneButton, linkControls } from "./links.js";
-
-const OTHER_SEATS = ["dm", "viewer"];
+import { linkControls } from "./links.js";
+import { ifInspirationIsLost, partyMenu } from "./party.js";
 
 /**
  * Everyone seated, what the DM can do for each, and a form to seat one more.
@@ -31,11 +29,8 @@ export function playerControls(seat) {
       show: draw,
     };
   });
-  const invite = h("div.tokenflip-actions", inviteEveryoneButton(seat));
-  return live(seat, "tokenflip-stack", [list, seatForm(seat), invite], (view) => {
-    invite.hidden = !Object.keys(view.players).length;
-    show(Object.entries(view.players));
-  });
+  const content = [list, seatForm(seat), partyMenu(seat)];
+  return live(seat, "tokenflip-stack", content, (view) => show(Object.entries(view.players)));
 }
 
 /** @param {Seat} seat */
@@ -46,12 +41,14 @@ function seatForm(seat) {
       name: textField(t("Players.Name"), { required: true, narrow: true }),
       character: textField(t("Players.CharacterName"), { required: true, narrow: true }),
       level: numberField(t("Players.Level"), { required: true, min: 1, start: 1, keep: true }),
+      inspiration: numberField(t("Players.Inspiration"), {
+        when: (view) => view.settings.stacking,
+        min: 0,
+        placeholder: "0",
+      }),
     },
-    command: ({ name, character, level }, view) => ({
-      player: idFor(name, [...OTHER_SEATS, ...Object.keys(view.players)]),
-      name,
-      character: { name: character, level },
-    }),
+    about: {},
+    command: ({ character, level, ...player }) => ({ ...player, character: { name: character, level } }),
     onDone: () => element.matches(":focus-within") && element.querySelector("input")?.focus(),
   });
   return element;
@@ -76,13 +73,14 @@ function playerMenu(seat, player) {
  * @param {string} player
  */
 function corrections(seat, player) {
-  /** @type {(op: string, fields: import("../kit/form.js").FormPlan["fields"], quoted?: boolean) => HTMLElement} */
-  const form = (op, fields, quoted) =>
-    commandForm(seat, { op, fields, quoted, command: (values) => ({ player, ...values }) });
+  const about = { player };
   const seated = () => /** @type {Player | undefined} */ (seat.view.players[player]);
-  return h(
-    "div.tokenflip-stack.tokenflip-corrections",
-    form("set_character", {
+  const character = commandForm(seat, {
+    op: "set_character",
+    about,
+    quoted: true,
+    confirm: ifInspirationIsLost,
+    fields: {
       name: textField(t("Players.CharacterName"), {
         required: true,
         narrow: true,
@@ -93,24 +91,22 @@ function corrections(seat, player) {
         min: 1,
         start: () => seated()?.character.level,
       }),
-    }),
+    },
+  });
+  const points = numberField(t("Players.Inspiration"), {
+    required: true,
+    placeholder: t("Field.DifferenceHint"),
+  });
+  const name = textField(t("Players.Name"), { required: true, narrow: true, start: () => seated()?.name });
+  return h(
+    "div.tokenflip-stack.tokenflip-corrections",
+    character,
     shownIf(
       seat,
       (view) => view.settings.stacking,
-      form(
-        "adjust_inspiration",
-        {
-          points: numberField(t("Players.Inspiration"), {
-            required: true,
-            placeholder: t("Field.DifferenceHint"),
-          }),
-        },
-        true,
-      ),
+      commandForm(seat, { op: "adjust_inspiration", about, quoted: true, fields: { points } }),
     ),
-    form("rename_player", {
-      name: textField(t("Players.Name"), { required: true, narrow: true, start: () => seated()?.name }),
-    }),
+    commandForm(seat, { op: "rename_player", about, fields: { name } }),
     h(
       "div.tokenflip-actions",
       shownIf(

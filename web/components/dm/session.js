@@ -48,21 +48,9 @@ export function sessionControls(seat, { present, onStart } = {}) {
   );
 }
 
-/**
- * Rounds are numbered from the view, so two DMs who press at once end the same round, once.
- * @param {Seat} seat
- */
+/** @param {Seat} seat */
 export function endRoundButton(seat, { quiet = false } = {}) {
-  return commandButton(
-    seat,
-    t("Session.EndRound"),
-    () => {
-      const { rounds = [] } = seat.view.session;
-      const numbers = rounds.map((name) => Number(/\d{1,6}$/.exec(name)?.[0] ?? 0));
-      return { op: "end_round", round: t("Session.Round", { number: Math.max(0, ...numbers) + 1 }) };
-    },
-    { quiet },
-  );
+  return commandButton(seat, t("Session.EndRound"), { op: "end_round" }, { quiet });
 }
 
 /** @param {Seat} seat */

@@ -1,0 +1,67 @@
+/** What the DM does to the whole party at once. */
+
+/** @import { Seat } from "../../client/seat.js" */
+/** @import { Quote } from "../../client/types.js" */
+import { t } from "../i18n.js";
+import { numberField, textArea } from "../kit/fields.js";
+import { commandForm } from "../kit/form.js";
+import { shownIf } from "../kit/live.js";
+import { menu } from "../kit/menu.js";
+import { inviteEveryoneButton } from "./links.js";
+
+/** @param {Seat} seat */
+export function partyMenu(seat) {
+  const anyone = () => Object.keys(seat.view.players).length;
+  return menu(
+    seat,
+    [
+      { label: t("Players.Paste"), typed: true, open: (onDone) => pasteForm(seat, onDone) },
+      { label: t("Players.LevelAll"), applies: anyone, open: (onDone) => levelForm(seat, onDone) },
+    ],
+    shownIf(seat, anyone, inviteEveryoneButton(seat)),
+  );
+}
+
+/**
+ * A form's `confirm`, for a change of level.
+ * @param {unknown} _values
+ * @param {Quote} [quote]
+ */
+export function ifInspirationIsLost(_values, quote) {
+  return !!quote?.lost && t("Players.Loses", { count: quote.lost });
+}
+
+/**
+ * @param {Seat} seat
+ * @param {() => void} onDone
+ */
+function pasteForm(seat, onDone) {
+  const text = textArea(t("Players.Sheet"), {
+    required: true,
+    placeholder: t("Players.SheetExample"),
+    hint: t("Players.SheetHint"),
+  });
+  return commandForm(seat, {
+    op: "seat_party",
+    submit: t("Players.SeatAll"),
+    quoted: true,
+    fields: { text },
+    confirm: ifInspirationIsLost,
+    onDone,
+  });
+}
+
+/**
+ * @param {Seat} seat
+ * @param {() => void} onDone
+ */
+function levelForm(seat, onDone) {
+  return commandForm(seat, {
+    op: "level_party",
+    submit: t("Players.SetLevels"),
+    quoted: true,
+    fields: { level: numberField(t("Players.NewLevel"), { min: 1, placeholder: t("Players.OneUp") }) },
+    confirm: ifInspirationIsLost,
+    onDone,
+  });
+}
