@@ -8,6 +8,7 @@ from tests.support.processes import eventually
 
 DESKTOP = {"viewport": {"width": 1360, "height": 900}}
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+SMALL_PHONE = PHONE | {"viewport": {"width": 360, "height": 640}}
 
 
 def press(within, name):
@@ -48,6 +49,7 @@ class Screen:
         self.status = page.locator(".tokenflip-status")
         self.rolls = page.locator("[data-roll]")
         self.entries = page.locator(".tokenflip-entry")
+        self.sheet = page.locator(".tokenflip-sheet")
         self.proposals = page.locator(".tokenflip-proposal")
 
     def _note(self, message):
@@ -74,10 +76,31 @@ class Screen:
         press(menu, title)
         return menu.locator("form")
 
+    def roller(self):
+        """The roller's form, unfolded."""
+        fold = self.page.locator(".tokenflip-roller")
+        expect(fold).to_be_visible()
+        if fold.get_attribute("open") is None:
+            self.unfold("Roll a d20")
+        return self.form("report_roll")
+
+    def tap(self, target):
+        """Press where `target` is now, as a thumb does: it must be whole on the screen, with nothing over it."""
+        expect(target).to_be_in_viewport(ratio=0.99)
+        expect(target).not_to_have_attribute("aria-disabled", "true")
+        box = target.bounding_box()
+        spot = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+        assert target.evaluate("(target, spot) => target.contains(document.elementFromPoint(...spot))", spot)
+        self.page.touchscreen.tap(*spot)
+
+    def opener(self, name):
+        """What opens the sheet for `tokens`, `inspiration`, `burdens` or `award`."""
+        return self.page.locator(f"[data-opens={name}]")
+
     def roll(self, fields):
         """Roll, and return the new roll's panel."""
         before = len(self.frames("command"))
-        submit(self.form("report_roll"), fields)
+        submit(self.roller(), fields)
         (sent,) = eventually(lambda: self.frames("command")[before:])
         return self.panel(sent["command"]["roll"])
 

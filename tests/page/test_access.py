@@ -1,4 +1,3 @@
-import json
 from pathlib import Path
 
 import pytest
@@ -40,21 +39,28 @@ def test_axe_finds_nothing_serious_and_nothing_overflows(server, dm, visit, sche
     dm.do("boost", roll="own", as_="ana", story="A deep breath")
 
     ana = look(dm.invite("ana"), "Roll a d20")
+    ana.roller()
     ana.unfold("More")
     ana.unfold("Spend before the roll")
     ana.panel("own").scroll_into_view_if_needed()
     expect(ana.panel("own").get_by_role("button", name="Advantage")).to_be_visible()
     check(ana)
-    if device is PHONE:
-        ana.tab("Story")
+    ana.opener("tokens").click()
+    expect(ana.sheet.get_by_role("button", name="Advantage", exact=False).first).to_be_visible()
+    check(ana)
+    ana.tab("Help")
+    expect(ana.page.get_by_role("heading", name="On a roll")).to_be_visible()
+    check(ana)
+    ana.tab("Story" if device is PHONE else "Play")
     for title in "Flashback", "Alter the Scene":
         ana.spend(title)
         check(ana)
 
     screen = look(dm.link, "Your call")
+    screen.unfold("Regrade")
+    check(screen)
     screen.tab("Run the table")
-    for title in "Regrade", "House rules", "Prices and awards":
-        screen.unfold(title)
+    screen.unfold("House rules")
     press(screen.seat_row("ana"), "Link")
     press(screen.seat_row("ben"), "Edit")
     check(screen)
@@ -102,24 +108,13 @@ def test_one_token_turns_over_unless_motion_is_reduced(dm, visit, motion, turnin
     }""")
     dm.do("plan", item="Rope", npc="Marrow")
     screen.shows_pool(3, 0)
-    expect(screen.page.locator(".tokenflip-token").last).to_have_css("translate", "-19.5px")
+    screen.page.wait_for_function(
+        "() => document.querySelector('.tokenflip-pool').getAnimations({subtree: true}).length === 0"
+    )
+    screen.page.evaluate(
+        "new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)))"
+    )
     assert screen.page.evaluate("turned.size") == turning
-
-
-def test_a_rule_with_no_words_yet_goes_by_its_name(dm, visit):
-    strings = json.loads((ROOT / "foundry-module/lang/en.json").read_bytes())
-    words = strings["TOKENFLIP"]
-    del words["PriceOf"]["plan_magic"], words["Setting"]["level_cap"]
-    for part in "Title", "Hint", "Story", "Submit":
-        del words["Form"]["plan"][part]
-    screen = visit(dm.link)
-    screen.shows_pool(2, 1)
-    screen.page.route("**/lang/en.json", lambda route: route.fulfill(json=strings))
-    screen.page.reload()
-    expect(screen.spend("Plan").locator("[type=submit]")).to_have_text("Plan")
-    settings = screen.form("configure")
-    expect(settings.get_by_label("Plan magic", exact=True)).to_have_value("2")
-    expect(settings.get_by_label("Level cap", exact=True)).to_be_checked()
 
 
 def test_escape_closes_a_form_from_the_button_that_opened_it(dm, visit):

@@ -1,7 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.page.screen import DESKTOP, PHONE, fill, press, submit
+from tests.page.screen import DESKTOP, PHONE, SMALL_PHONE, fill, press, press_twice, submit
 
 
 def test_dice_are_read_as_people_type_them(dm, visit):
@@ -20,25 +20,100 @@ def test_dice_are_read_as_people_type_them(dm, visit):
         expect(form.get_by_label("Modifier")).to_have_value(remembered)
 
 
-@pytest.mark.parametrize(
-    "twice",
-    [
-        lambda button: button.dblclick(delay=150),
-        lambda button: button.evaluate("button => { button.click(); button.click() }"),
-    ],
-    ids=["double click", "two taps"],
-)
-def test_pressing_twice_rolls_once_and_pays_once(dm, visit, twice):
+def test_typed_dice_obey_lucky_and_are_queried_if_they_do_not_fit(dm, visit):
     ana = visit(dm.invite("ana"))
-    twice(ana.form("report_roll").get_by_role("button", name="Roll"))
-    twice(ana.rolls.first.get_by_role("button", name="Boost +1d6"))
-    press(ana.rolls.first, "Let it stand")
-    expect(ana.entries.first).to_contain_text("stand")
-    assert [frame["command"]["op"] for frame in ana.frames("command")] == [
-        "report_roll",
-        "boost",
-        "resolve_roll",
-    ]
+    ana.unfold("More")
+    roll = ana.roll({"Halfling Lucky": True, "Real die": "1 14"})
+    expect(roll.locator(".tokenflip-total")).to_have_text("Total 14")
+    roll = ana.roll({"Real die": "3.9.19", "Advantage": True})
+    expect(ana.page.get_by_role("alert")).to_be_in_viewport()
+    expect(roll).to_have_count(0)
+    expect(ana.roller().get_by_label("Real die")).to_have_value("3.9.19")
+
+
+def test_a_characters_modifiers_and_traits_outlast_a_reload_but_not_the_character(dm, visit):
+    ana = visit(dm.invite("ana"))
+    ana.unfold("More")
+    form = ana.roller()
+    reliable = form.get_by_label("Reliable Talent")
+    fill(form, {"Skill": "Stealth"})
+    reliable.check()
+    roll = ana.roll({"Modifier": 7, "Real die": "3"})
+    expect(roll.locator(".tokenflip-dice")).to_have_text("3counts as 10+7")
+    expect(roll.locator(".tokenflip-total")).to_have_text("Total 17")
+    for fields in (
+        {"Save": True, "Ability": "Wisdom", "Modifier": "\N{MINUS SIGN}1", "Halfling Lucky": True},
+        {"Attack": True, "With what": "Bow", "Modifier": 6, "Critical on": "19 or 20 (Improved Critical)"},
+        {"With what": "Dagger", "Modifier": 4},
+    ):
+        expect(ana.roll(fields)).to_be_visible()
+
+    ana.page.reload()
+    modifier = form.get_by_label("Modifier")
+    for fields, remembered in (
+        ({"With what": " bow"}, "6"),
+        ({"Save": True}, "-1"),
+        ({"Ability": "Strength"}, ""),
+        ({"Check": True, "Skill": "Arcana"}, ""),
+    ):
+        fill(form, fields)
+        expect(modifier).to_have_value(remembered)
+    expect(reliable).not_to_be_checked()
+    fill(form, {"Skill": "Stealth"})
+    expect(reliable).to_be_checked()
+    expect(form.get_by_label("Halfling Lucky")).to_be_checked()
+    expect(ana.roll({"Attack": True, "Real die": "19"})).to_contain_text("Critical")
+
+    dm.do("character_died", player="ana")
+    expect(modifier).to_have_value("")
+    expect(form.get_by_label("Halfling Lucky")).not_to_be_checked()
+
+
+def test_a_monster_is_named_on_any_roll_and_its_traits_go_with_it(dm, visit):
+    screen = visit(dm.link)
+    screen.unfold("More")
+    keen = {"Attack": True, "Who": "Assassin 1", "Critical on": "18 to 20 (Superior Critical)"}
+    expect(screen.roll(keen | {"Real die": "18"})).to_contain_text("Critical")
+    for monster, critical in ("Goblin", False), ("Assassin 2", True), ("", False):
+        roll = screen.roll({"Who": monster, "Real die": "18"})
+        expect(roll.locator(".tokenflip-total")).to_have_text("Total 18")
+        expect(roll.get_by_text("Critical", exact=True)).to_have_count(int(critical))
+    expect(screen.roll({"Check": True, "Who": "Goblin", "Skill": "Stealth"})).to_contain_text(
+        "Stealth · Goblin"
+    )
+
+
+def test_secrecy_never_resets_by_itself(dm, visit):
+    screen, ana = visit(dm.link), visit(dm.invite("ana"))
+    for each, choice in (screen, "Blind"), (ana, "Private"):
+        each.unfold("More")
+        fill(each.roller(), {"Who sees it": choice})
+    fill(screen.roller(), {"Who": "Lurker"})
+    fill(screen.page, {"Playing as": "Ben"})
+    fill(screen.page, {"Playing as": "The DM"})
+    expect(screen.roll({})).to_contain_text("Lurker")
+    for each in screen, ana:
+        each.page.reload()
+        expect(each.roll({})).to_be_visible()
+    assert [roll["visibility"] for roll in dm.refresh()["rolls"].values()] == ["blind", "blind", "private"]
+
+    press_twice(screen.rolls.first, "Show everyone")
+    expect(ana.rolls).to_have_count(2)
+
+
+def test_nothing_moves_under_a_finger_after_roll(dm, visit):
+    dm.do("alter_scene", as_="ben", cause="unusual", effect="random", burden=["ana"])
+    dm.do("approve", proposal=next(iter(dm.view["proposals"])))
+    dm.do("adjust_pool", players=3)
+    ana = visit(dm.invite("ana"), SMALL_PHONE, press_delay=True)
+    form = ana.roller()
+    fill(form, {"Attack": True, "With what": "Bow", "Real die": "8 9", "Disadvantage": True})
+    button = form.locator("[type=submit]")
+    place = button.bounding_box()
+    ana.tap(button)
+    expect(ana.rolls.locator(".tokenflip-total")).to_be_in_viewport()
+    expect(ana.rolls.get_by_role("button", name="Boost +3d6")).to_be_attached()
+    assert button.bounding_box() == place
 
 
 def test_offers_follow_the_pool_and_say_why_not(dm, visit):
@@ -79,14 +154,13 @@ def test_a_roll_closes_when_its_time_runs_out_on_the_servers_clock(dm, visit):
 
 
 def test_offers_are_asked_for_only_on_screen_and_only_after_a_change_that_matters(dm, visit):
-    dm.do("report_roll", roll="own", kind="check", as_="ana")
     for goblin in range(30):
         dm.do("report_roll", roll=f"goblin-{goblin}", kind="attack", d20s=[15])
     ana = visit(dm.invite("ana"), PHONE)
-    expect(ana.rolls).to_have_count(7)  # The latest six, and her own.
+    expect(ana.rolls).to_have_count(6)
     for _ in range(4):
         ana.page.get_by_role("button", name="Show earlier rolls").dispatch_event("click")
-    expect(ana.rolls).to_have_count(31)
+    expect(ana.rolls).to_have_count(30)
     expect(ana.panel("goblin-29").get_by_role("button", name="Disadvantage")).to_be_enabled()
 
     def asked(roll):
@@ -95,16 +169,16 @@ def test_offers_are_asked_for_only_on_screen_and_only_after_a_change_that_matter
     dm.do("set_npc", npc="n", name="Nobody", tier=1, reaction="hostile")
     dm.do("set_target", roll="goblin-29", target=12, target_visible=True)
     expect(ana.panel("goblin-29").get_by_role("button", name="Disadvantage")).to_contain_text("vs 12")
-    assert (asked("goblin-29"), asked("own"), asked("goblin-0")) == (2, 0, 0)
-    ana.panel("own").scroll_into_view_if_needed()
-    expect(ana.panel("own").get_by_role("button", name="Boost +1d6")).to_be_visible()
+    assert (asked("goblin-29"), asked("goblin-0")) == (2, 0)
+    ana.panel("goblin-0").scroll_into_view_if_needed()
+    expect(ana.panel("goblin-0").get_by_role("button", name="Disadvantage")).to_be_visible()
 
 
 @pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "desktop"])
 def test_a_blind_roll_is_acknowledged_but_not_shown(dm, visit, device):
     ana = visit(dm.invite("ana"), device)
+    form = ana.roller()
     ana.unfold("More")
-    form = ana.form("report_roll")
     fill(form, {"Who sees it": "Blind"})
     roll = ana.roll({"Skill": "Stealth"})
     receipt = ana.page.get_by_text("Stealth: rolled blind")
@@ -115,32 +189,32 @@ def test_a_blind_roll_is_acknowledged_but_not_shown(dm, visit, device):
     expect(receipt).to_have_count(0)
 
 
-@pytest.mark.parametrize(
-    "arrival",
-    [
-        {"op": "report_roll", "roll": "second", "kind": "attack", "d20s": [15]},
-        {"op": "claim", "as_": "ben", "reason": "flaw"},
-    ],
-    ids=["a roll", "a proposal"],
-)
-def test_a_tap_buys_nothing_just_after_the_rolls_have_moved(dm, visit, arrival):
-    dm.do("report_roll", roll="first", kind="attack", d20s=[15])
-    ana = visit(dm.invite("ana"))
-    page = ana.page
-    page.clock.install(time=0)
-    page.reload()
-    expect(ana.panel("first").get_by_role("button", name="Disadvantage")).to_be_visible()
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 2)
-    dm.do(**arrival)
-    expect(page.locator("[data-moved] [data-roll=first]")).to_be_visible()
+def test_a_phone_opens_on_what_is_mine_and_nothing_that_arrives_moves_it(dm, visit):
+    dm.seat(*(f"Guest{number}" for number in range(27)))
+    dm.do("award", player="ana", reason="bond")
+    dm.do("report_roll", roll="own", kind="check", d20s=[9], modifier=9, as_="ana")
+    ana = visit(dm.invite("ana"), SMALL_PHONE)
+    boost = ana.panel("own").get_by_role("button", name="Boost +1d6")
+    for mine in ana.opener("tokens"), ana.opener("inspiration"), ana.page.get_by_text("Roll a d20"), boost:
+        expect(mine).to_be_in_viewport(ratio=0.99)
+    expect(ana.opener("inspiration")).to_have_text("1 Inspiration")
+    expect(ana.form("report_roll")).to_be_hidden()
+    expect(ana.page.locator(".tokenflip-player:visible")).to_have_count(3)
+    expect(ana.page.get_by_text("27 away")).to_be_visible()
+    overprinted = "(all) => all.filter((each) => each.scrollWidth > each.clientWidth).length"
+    assert ana.page.locator(".tokenflip-offer, .tokenflip-odds > *").evaluate_all(overprinted) == 0
 
-    page.clock.run_for(300)
-    top = ana.rolls.first.get_by_role("button", name="Disadvantage")
-    top.click(force=True)
-    assert ana.frames("command") == []
-    page.clock.resume()
-    top.click()
-    ana.shows_pool(1, 2)
+    place = boost.bounding_box()
+    for goblin in range(10):
+        dm.do("report_roll", roll=f"goblin-{goblin}", kind="attack")
+    dm.do("claim", as_="ben", reason="flaw")
+    expect(ana.proposals).to_have_count(1)
+    assert boost.bounding_box() == place
+
+    ana.tap(ana.page.get_by_text("Roll a d20"))
+    expect(ana.form("report_roll").locator("[type=submit]")).to_be_in_viewport(ratio=0.99)
+    ana.page.reload()
+    expect(ana.form("report_roll")).to_be_visible()
 
 
 def test_a_group_flashback_is_priced_and_paid_at_the_chosen_tier(dm, visit):
@@ -171,14 +245,25 @@ def test_the_dm_types_a_target_at_once_and_only_where_one_can_be_set(dm, visit):
     expect(screen.panel("first").get_by_role("button", name="Set target")).to_have_count(0)
 
 
-def test_a_burden_is_explained_before_it_lands(dm, visit):
+def test_a_burden_is_explained_and_suffered_once(dm, visit):
     ana = visit(dm.invite("ana"), PHONE)
-    dm.do("alter_scene", as_="ben", cause="unusual", effect="random", burden=["ana"])
+    dm.do("adjust_pool", players=-2, dm=2)
+    dm.do("alter_scene", as_="ben", cause="unusual", effect="random", burden=["ana"] * 3)
     dm.do("approve", proposal=next(iter(dm.view["proposals"])))
-    warning = ana.page.get_by_text("You carry a burden")
-    expect(warning).to_be_visible()
+    ana.roller()
+    expect(ana.page.get_by_text("You carry 3 burdens")).to_be_visible()
     expect(ana.roll({"Attack": True})).to_contain_text("A stolen token brings disadvantage")
-    expect(warning).to_be_hidden()
+
+    # She has rolled both dice herself.
+    roll = ana.roll({"Real die": "17 6", "Disadvantage": True})
+    expect(roll.locator(".tokenflip-total")).to_have_text("Total 6")
+    expect(ana.opener("burdens")).to_have_text("1 burden")
+
+    # This disadvantage is the darkness's, so the burden waits.
+    fill(ana.roller(), {"Disadvantage": True})
+    ana.page.get_by_label("That disadvantage is my burden").uncheck()
+    expect(ana.roll({})).to_be_visible()
+    assert dm.refresh()["players"]["ana"]["burdens"] == 1
 
 
 def test_updates_leave_typing_and_focus_alone(dm, visit):

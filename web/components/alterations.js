@@ -16,7 +16,7 @@ export function alterations(seat) {
   const list = h("ul.tokenflip-list", { "aria-label": t("Tray.Alterations") });
   const show = keyed(list, (id, /** @type {Alteration} */ alteration) => {
     const text = alteration.narration ?? alteration.story ?? t("Tray.Altered");
-    const end = { op: "end_alteration", alteration: id };
+    const end = /** @type {const} */ ({ op: "end_alteration", alteration: id });
     const element = h(
       "li.tokenflip-row.tokenflip-alteration",
       h("p", h("q", text), h("small", grade(alteration))),

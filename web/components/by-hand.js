@@ -45,7 +45,7 @@ export function byHand(seat, currency, { close, more }) {
   tier.element.addEventListener("input", ask);
 
   function ask() {
-    inquire({ tier: tier.read() }, seat.view.spends);
+    inquire({ tier: tier.read() });
   }
 
   /** @param {number} seq */

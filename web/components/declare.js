@@ -1,5 +1,5 @@
 /** @import { Seat } from "../client/seat.js" */
-/** @import { Command, Offer, Upcoming } from "../client/types.js" */
+/** @import { Offer, RollSpend, Upcoming } from "../client/types.js" */
 import { h, redrawn } from "./dom.js";
 import { t } from "./i18n.js";
 import { inquiry } from "./kit/inquiry.js";
@@ -15,12 +15,12 @@ import { offerFace, offerGroup, offerKey, spendOf, storyInput } from "./offer.js
 export function declarePicker(seat, upcoming, { compact = false } = {}) {
   /** @type {Offer[]} */
   let offers = [];
-  /** @type {Map<string, Command>} By spend, since one size of Boost replaces another. */
+  /** @type {Map<string, RollSpend>} By spend, since one size of Boost replaces another. */
   let ticked = new Map();
   const story = storyInput();
   const group = offerGroup({ label: t("Roll.Declare"), compact, control: tickBox }, story.input);
 
-  /** @param {Command} command */
+  /** @param {RollSpend} command */
   function isTicked(command) {
     const chosen = ticked.get(spendOf(command));
     return !!chosen && offerKey(chosen) === offerKey(command);
@@ -53,14 +53,14 @@ export function declarePicker(seat, upcoming, { compact = false } = {}) {
     group.show(offers);
   }
 
-  /** @param {Command[]} commands */
+  /** @param {RollSpend[]} commands */
   function setDeclared(commands) {
     ticked = new Map(commands.map((command) => [spendOf(command), command]));
-    story.input.value = `${commands[0]?.story ?? ""}`;
+    story.input.value = commands[0]?.story ?? "";
     render();
   }
 
-  const element = live(seat, "tokenflip-declare", group.element, (view) => inquire(upcoming, view.spends));
+  const element = live(seat, "tokenflip-declare", group.element, () => inquire(upcoming));
   const inquire = inquiry(seat, element, {
     ask: (/** @type {Upcoming} */ question) => seat.offers({ upcoming: question }),
     show(answer = []) {
@@ -76,14 +76,14 @@ export function declarePicker(seat, upcoming, { compact = false } = {}) {
   render();
 
   return Object.assign(element, {
-    /** @returns {Command[]} */
+    /** @returns {RollSpend[]} */
     declared: () => [...ticked.values()].map((command) => ({ ...command, story: story.read() })),
     setDeclared,
     clear: () => setDeclared([]),
     /** @param {Upcoming} next */
     setUpcoming(next) {
       upcoming = next;
-      inquire(upcoming, seat.view.spends);
+      inquire(upcoming);
     },
   });
 }

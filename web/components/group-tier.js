@@ -4,7 +4,7 @@ import { Refusal } from "../client/refusal.js";
 import { explain, t } from "./i18n.js";
 import { selectField } from "./kit/fields.js";
 import { isPassing } from "./kit/inquiry.js";
-import { choices } from "./names.js";
+import { choices, price, withoutHelp } from "./names.js";
 
 /** @param {Offer} offer */
 export function isGroupFlashback({ command }) {
@@ -14,7 +14,7 @@ export function isGroupFlashback({ command }) {
 /** A group flashback is offered at the spender's own tier. This picks another. */
 export function groupTierField() {
   const field = selectField(t("Roll.GroupTier"), {});
-  field.list?.([["", t("Form.flashback.UsualTier")], ...choices("Tier")]);
+  field.list?.([["", t("Form.flashback.UsualTier")], ...choices("tier").map(withoutHelp)]);
   field.element.classList.add("tokenflip-group-tier");
   return field;
 }
@@ -40,13 +40,14 @@ export async function offersAtTier(seat, subject, tier) {
  * @returns {Promise<Offer>}
  */
 async function atTier(seat, offer, tier) {
-  const { label } = offer;
+  const { label, help, currency } = offer;
   const command = { ...offer.command, tier };
   try {
     // A table that requires stories quotes nothing without one.
-    return { ...(await seat.quote({ ...command, story: label })), command, label };
+    const quote = await seat.quote({ ...command, story: label });
+    return { ...quote, command, label, help, currency, price: price(quote) };
   } catch (error) {
     if (!(error instanceof Refusal) || isPassing(error)) throw error;
-    return { command, label, cost: 0, why_not: explain(error) };
+    return { command, label, help, currency, cost: 0, price: "", why_not: explain(error) };
   }
 }

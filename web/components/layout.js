@@ -1,20 +1,25 @@
 /** The whole table, for any element that gives it a width. It touches nothing outside itself. */
 
 /** @import { Seat } from "../client/seat.js" */
+/** @import { View } from "../client/types.js" */
 /** @import { Child } from "./dom.js" */
 import { seatPicker } from "./acting.js";
 import { alterations } from "./alterations.js";
 import { dmColumns } from "./dm/index.js";
 import { fill, h } from "./dom.js";
 import { ownRoll, rollFeed } from "./feed.js";
+import { personalityForm } from "./forms/personality.js";
+import { helpView } from "./help.js";
 import { t } from "./i18n.js";
+import { button } from "./kit/buttons.js";
 import { live, shownIf } from "./kit/live.js";
+import { section } from "./kit/menu.js";
 import { ledger } from "./ledger.js";
 import { seatName } from "./names.js";
 import { party } from "./party.js";
 import { proposals } from "./proposals.js";
 import { purse } from "./purse.js";
-import { roller } from "./roller.js";
+import { roller } from "./roller/index.js";
 import { closeSheets } from "./sheet.js";
 import { spendMenu } from "./spends.js";
 import { status } from "./status.js";
@@ -42,29 +47,24 @@ export function tableLayout(seat, host = {}) {
   const isDm = seat.role === "dm";
   const { desk = (show) => dmColumns(seat, { onStart: () => show("play") }) } = host;
   /** @type {Tab[]} */
-  const names = ["play", "story", "ledger", ...(isDm ? /** @type {const} */ (["dm"]) : [])];
+  const names = ["play", "story", "ledger", "help", ...(isDm ? /** @type {const} */ (["dm"]) : [])];
   const firstTab = isDm && !seat.view.session.open ? "dm" : "play";
   const tabs = names.map((name) =>
     h("button", { type: "button", "data-tab": name, onclick: () => goTo(name) }, t(`Page.Tab.${name}`)),
   );
   tabs[0].append(isDm ? waitingCount(seat) : "");
-  const { slots, playAs } = actingSlots();
+  const { slots, playAs } = actingSlots(() => goTo("story"));
   playAs(seat);
 
-  const ofThePool = shownIf(
-    seat,
-    (view) => view.settings.pool,
-    box(t("Story.Npcs"), npcList(seat)),
-    box(t("Story.Items"), itemList(seat)),
-  );
   const calls = pane("calls", proposals(seat));
   const panes = h(
     "div.tokenflip-panes",
-    { tabindex: -1, onpointerdown: () => closeSheets(frame) },
+    { tabindex: -1, onclick: () => closeSheets(frame) },
     pane("notes", host.welcome, lull(seat, openSessionForm)),
     pane("party", h("div.tokenflip-felt", party(seat), alterations(seat))),
-    h("div.tokenflip-lane", pane("roller", slots.roller), pane("story", slots.spends, ofThePool)),
+    h("div.tokenflip-lane", pane("roller", slots.roller), pane("story", slots.spends, storyLists(seat))),
     h("div.tokenflip-lane", isDm && calls, pane("own", slots.own), !isDm && calls, pane("rolls", slots.feed)),
+    pane("help", helpView(seat)),
     isDm && pane("dm", desk(goTo)),
   );
   const frame = h(
@@ -106,8 +106,11 @@ export function tableLayout(seat, host = {}) {
   return Object.assign(h("div.tokenflip-table", frame), { showTab });
 }
 
-/** The parts that change when the DM plays as someone else. Each seat's are kept, with whatever was typed in them. */
-function actingSlots() {
+/**
+ * The parts that change when the DM plays as someone else. Each seat's are kept, with whatever was typed in them.
+ * @param {() => void} showStory
+ */
+function actingSlots(showStory) {
   const slot = () => h("div.tokenflip-contents");
   const slots = { purse: slot(), roller: slot(), own: slot(), feed: slot(), spends: slot() };
   /** @type {Map<string | undefined, ReturnType<typeof actingParts>>} */
@@ -115,7 +118,7 @@ function actingSlots() {
 
   /** @param {Seat} seat */
   function playAs(seat) {
-    const parts = built.get(seat.as) ?? actingParts(seat);
+    const parts = built.get(seat.as) ?? actingParts(seat, showStory);
     built.set(seat.as, parts);
     for (const name of /** @type {(keyof slots)[]} */ (Object.keys(slots))) fill(slots[name], parts[name]);
   }
@@ -123,16 +126,41 @@ function actingSlots() {
   return { slots, playAs };
 }
 
-/** @param {Seat} seat */
-function actingParts(seat) {
+/**
+ * @param {Seat} seat
+ * @param {() => void} showStory
+ */
+function actingParts(seat, showStory) {
   const plays = seat.role !== "viewer";
+  const more = () => button(t("Page.ToStory"), showStory, { harmless: true, quiet: true });
+  const personality =
+    seat.role === "player" &&
+    shownIf(
+      seat,
+      ({ settings }) => settings.stacking && !settings.off.includes("claim"),
+      section(t("Page.Personality"), personalityForm(seat)),
+    );
   return {
-    purse: purse(seat),
+    purse: purse(seat, { more }),
     roller: plays && roller(seat),
     own: ownRoll(seat),
     feed: rollFeed(seat),
-    spends: plays && box(t("Page.Spends"), spendMenu(seat)),
+    spends: plays && [box(t("Page.Spends"), spendMenu(seat)), personality],
   };
+}
+
+/**
+ * The people met and the things brought along, unless this table can come by none.
+ * @param {Seat} seat
+ */
+function storyLists(seat) {
+  /** @type {(op: string, records: "npcs" | "items") => (view: View) => unknown} */
+  const fedBy = (op, records) => (view) =>
+    view.settings.pool && (!view.settings.off.includes(op) || Object.keys(view[records]).length);
+  return [
+    shownIf(seat, fedBy("flashback", "npcs"), box(t("Story.Npcs"), npcList(seat))),
+    shownIf(seat, fedBy("plan", "items"), box(t("Story.Items"), itemList(seat))),
+  ];
 }
 
 /**

@@ -1,27 +1,42 @@
-/** The game's own terms, as the components list and show them. */
+/** What the components call the table's people and things. */
 
-/** @import { Alteration, Quote, Standing, View } from "../client/types.js" */
+/** @import { Alteration, Guide, Quote, Regard, View } from "../client/types.js" */
+/** @import { Option } from "./kit/fields.js" */
+import { CHOICES } from "../generated/vocabulary.js";
 import { counted, t } from "./i18n.js";
 
-const CHOICES = {
-  Kind: ["check", "attack", "save", "death_save", "initiative"],
-  Visibility: ["public", "private", "blind"],
-  Reaction: ["intense_negative", "hostile", "indifferent", "friendly", "intense_positive"],
-  Tier: [1, 2, 3, 4],
-  Cause: ["mundane", "unusual", "supernatural"],
-  Effect: ["random", "tenuous", "lasting"],
-  Reason: ["trait", "ideal", "bond", "flaw"],
-  Degree: ["played", "detriment"],
-};
-
-/** @typedef {[value: string | number, label: string]} Option */
+/** @typedef {keyof typeof CHOICES} Term */
 
 /**
- * @param {keyof CHOICES} term
+ * @param {Term} term
+ * @param {Guide} [guide] Adds this table's own choices, and its prices.
  * @returns {Option[]}
  */
-export function choices(term) {
-  return CHOICES[term].map((value) => [value, t(`${term}.${value}`)]);
+export function choices(term, guide) {
+  /** @type {readonly {value: string | number, label: string, help?: string, price?: string}[]} */
+  const listed = guide?.choices[term] ?? CHOICES[/** @type {Term} */ (term.toLowerCase())];
+  return listed.map(({ value, label, help, price }) => [
+    value,
+    label,
+    [price, help].filter(Boolean).join(": "),
+  ]);
+}
+
+/**
+ * For a field with no room to explain itself.
+ * @param {Option} option
+ * @returns {Option}
+ */
+export function withoutHelp([value, label]) {
+  return [value, label];
+}
+
+/**
+ * @param {Term} term
+ * @param {string | number} value
+ */
+export function labelOf(term, value) {
+  return choices(term).find(([each]) => each === value)?.[1] ?? `${value}`;
 }
 
 /**
@@ -54,14 +69,14 @@ export function price({ cost, currency }) {
   return currency ? counted(`Price.${currency}`, cost) : "";
 }
 
-/** @param {Standing} standing */
-export function standing({ reaction, bond }) {
-  return [t(`Reaction.${reaction}`), bond].filter(Boolean).join(": ");
+/** @param {Regard} regard */
+export function regard({ reaction, bond }) {
+  return [labelOf("reaction", reaction), bond].filter(Boolean).join(": ");
 }
 
 /** @param {Alteration} alteration */
 export function grade({ cause, effect }) {
-  return `${t(`Cause.${cause}`)} · ${t(`Effect.${effect}`)}`;
+  return `${labelOf("cause", cause)} · ${labelOf("effect", effect)}`;
 }
 
 /**

@@ -1,13 +1,19 @@
 /** How offers look and are bought, wherever they are listed: on a roll, before one, or by hand. */
 
 /** @import { Seat } from "../client/seat.js" */
-/** @import { Command, Odds, Offer } from "../client/types.js" */
+/** @import { Odds, Offer, RollSpend } from "../client/types.js" */
 /** @import { Child } from "./dom.js" */
 import { Refusal } from "../client/refusal.js";
 import { h, keyed, redrawn } from "./dom.js";
 import { t } from "./i18n.js";
 import { onPress } from "./kit/buttons.js";
-import { price } from "./names.js";
+
+/**
+ * @typedef {object} Ranked
+ * @property {Offer} offer
+ * @property {boolean} larger A smaller size of the same spend comes before it.
+ * @property {boolean} minor It has no place on a single line.
+ */
 
 /** As many as a chat card has room for. */
 const ON_ONE_LINE = 4;
@@ -35,13 +41,14 @@ export function offerGroup({ label, compact = false, control }, ...extras) {
     compact && toggle,
     ...extras,
   );
-  const showControls = keyed(list, (_key, /** @type {{offer: Offer, minor: boolean}} */ first) => {
+  const showControls = keyed(list, (_key, /** @type {Ranked} */ first) => {
     const made = control(first.offer);
     return {
       element: made.element,
-      show({ offer, minor }) {
+      show({ offer, larger, minor }) {
+        made.element.toggleAttribute("data-larger", larger);
         made.element.toggleAttribute("data-minor", minor);
-        made.element.title = offer.help ?? "";
+        made.element.title = offer.help;
         made.show(offer);
       },
     };
@@ -53,22 +60,22 @@ export function offerGroup({ label, compact = false, control }, ...extras) {
 
   /** @param {Offer[]} offers */
   function show(offers) {
-    const main = mainOffers(offers);
     element.hidden = !offers.length;
-    showControls(offers.map((offer) => [offerKey(offer.command), { offer, minor: !main.includes(offer) }]));
+    showControls(ranked(offers).map((each) => [offerKey(each.offer.command), each]));
   }
 
   return { element, show };
 }
 
 /**
- * The smallest size of each spend that is within reach.
  * @param {Offer[]} offers
+ * @returns {Ranked[]}
  */
-function mainOffers(offers) {
-  const open = offers.filter((offer) => !offer.why_not);
-  const spends = open.map(({ command }) => spendOf(command));
-  return open.filter((_offer, place) => spends.indexOf(spends[place]) === place).slice(0, ON_ONE_LINE);
+function ranked(offers) {
+  const spends = offers.map(({ command }) => spendOf(command));
+  const smallest = offers.filter((_offer, place) => spends.indexOf(spends[place]) === place);
+  const main = smallest.filter((offer) => !offer.why_not).slice(0, ON_ONE_LINE);
+  return offers.map((offer) => ({ offer, larger: !smallest.includes(offer), minor: !main.includes(offer) }));
 }
 
 /**
@@ -111,7 +118,7 @@ export function offerFace(offer) {
     h(
       "span.tokenflip-offer-name",
       h("strong", label),
-      h("span.tokenflip-price", { "data-currency": currency, "data-cost": offer.cost }, price(offer)),
+      h("span.tokenflip-price", { "data-currency": currency, "data-cost": offer.cost }, offer.price),
     ),
     whyNot ? h("small", { title: whyNot }, whyNot) : rows ? odds(rows, outlook) : h("small", help),
   ];
@@ -119,7 +126,7 @@ export function offerFace(offer) {
 
 /**
  * Tells one offer from another, whoever sends it and with whatever story.
- * @param {Command} command
+ * @param {RollSpend} command
  */
 export function offerKey({ as, story, ...spend }) {
   return JSON.stringify(spend, Object.keys(spend).sort());
@@ -127,10 +134,10 @@ export function offerKey({ as, story, ...spend }) {
 
 /**
  * What all sizes of one spend have in common.
- * @param {Command} command
+ * @param {RollSpend} command
  */
-export function spendOf({ op, spend }) {
-  return `${op} ${spend ?? ""}`;
+export function spendOf(command) {
+  return command.op === "spend" ? `spend ${command.spend}` : command.op;
 }
 
 /** Where the spender says how it happens. */
@@ -151,19 +158,10 @@ export function storyInput() {
  * @param {string} [outlook]
  */
 function odds(rows, outlook) {
-  const cells = rows.map(({ target, after }) => {
-    const cell = h("span", h("small", t("Roll.Against", { target })), h("b", percent(after)));
+  const cells = rows.map(({ target, after, after_text: chance }) => {
+    const cell = h("span", h("small", t("Roll.Against", { target })), h("b", chance));
     cell.style.setProperty("--tokenflip-chance", `${after}`);
     return cell;
   });
   return h("span.tokenflip-odds", { role: outlook && "img", "aria-label": outlook, title: outlook }, cells);
-}
-
-/**
- * Only certainty is shown as 0% or 100%.
- * @param {number} chance
- */
-function percent(chance) {
-  const rounded = Math.round(chance * 100);
-  return `${Number.isInteger(chance) ? rounded : Math.min(Math.max(rounded, 1), 99)}%`;
 }

@@ -57,8 +57,9 @@ function playerCard([player, settings]) {
  * @param {Player} player
  * @param {Settings} settings
  */
-export function inspiration({ inspiration: points, character }, settings) {
-  const cap = settings.level_cap ? character.level : undefined;
+function inspiration({ inspiration: points, character }, settings) {
+  const caps = [settings.level_cap ? character.level : 0, settings.cap].filter(Boolean);
+  const cap = caps.length ? Math.min(...caps) : undefined;
   const label = cap ? t("Tray.InspirationOf", { points, cap }) : t("Tray.Inspiration", { points });
   const pips = Array.from({ length: Math.min(cap ?? points, MOST_PIPS) }, (_, place) =>
     h("i", { "data-lit": place < points }),

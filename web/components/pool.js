@@ -1,6 +1,5 @@
 /** @import { Seat } from "../client/seat.js" */
 /** @import { Pool } from "../client/types.js" */
-/** @import { Child } from "./dom.js" */
 import { h, keyed } from "./dom.js";
 import { counted, t } from "./i18n.js";
 import { live } from "./kit/live.js";
@@ -8,7 +7,7 @@ import { live } from "./kit/live.js";
 /**
  * The tokens lie in one row, the players' first. A spend moves the border, so one token turns over where it lies.
  * @param {Seat} seat
- * @param {Child} [cover] A button to lay over it.
+ * @param {Element} [cover] A button to lay over it.
  */
 export function pool(seat, cover) {
   const counts = { players: h("b"), dm: h("b") };
@@ -58,5 +57,5 @@ function announcement(before, after) {
   const toDm = after.dm - before.dm;
   const flipped = toDm === before.players - after.players;
   const flip = flipped ? counted(toDm > 0 ? "Tray.ToDm" : "Tray.ToPlayers", Math.abs(toDm)) : "";
-  return `${flip} ${t("Tray.Pools", after)}`.trim();
+  return `${flip} ${t("Tray.Pools", { ...after })}`.trim();
 }

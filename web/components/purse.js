@@ -1,19 +1,21 @@
 /** @import { Seat } from "../client/seat.js" */
 /** @import { Currency } from "../client/types.js" */
 /** @import { Child } from "./dom.js" */
+import { TOPICS } from "../generated/vocabulary.js";
 import { byHand } from "./by-hand.js";
 import { quickAward } from "./dm/award.js";
 import { h, redrawn } from "./dom.js";
 import { counted, t } from "./i18n.js";
 import { commandButton } from "./kit/buttons.js";
 import { live } from "./kit/live.js";
+import { playerButtons } from "./player-buttons.js";
 import { pool } from "./pool.js";
 import { sheet } from "./sheet.js";
 
 /**
  * What this seat holds: the tokens, its Inspiration and its burdens. A tap on any of them opens what it is good for.
  * @param {Seat} seat
- * @param {{more?: (currency: Currency) => Child}} [host] `more` goes under a currency's by-hand options.
+ * @param {{more?: () => Child}} [host] `more` goes under the by-hand options.
  */
 export function purse(seat, { more } = {}) {
   if (seat.role === "viewer") return h("div.tokenflip-purse", pool(seat));
@@ -21,7 +23,7 @@ export function purse(seat, { more } = {}) {
   /** @type {(currency: Currency) => HTMLButtonElement} */
   const spender = (currency) =>
     choices.opener(currency, t(`Purse.${currency}.Title`), (close) =>
-      byHand(seat, currency, { close, more: more?.(currency) }),
+      byHand(seat, currency, { close, more: more?.() }),
     );
 
   const tokens = spender("tokens");
@@ -32,14 +34,20 @@ export function purse(seat, { more } = {}) {
     " ",
     t("Purse.Inspiration"),
   ]);
-  const burdens = choices.opener("burdens", t("Purse.Burden"), (close) => burdenSheet(seat, close));
+  const burdens = choices.opener("burdens", TOPICS.burden.title, (close) => burdenSheet(seat, close));
   const showBurdens = redrawn(burdens, (/** @type {number} */ held) => counted("Tray.Burdens", held));
+  const spare = choices.opener("spare", t("Purse.SpareTitle"), (close) => [
+    h("small", t("Purse.SpareHint")),
+    playerButtons(seat, (to) => seat.send({ op: "give", to }).then(close)),
+  ]);
+  spare.append(t("Purse.Spare"));
   const award = choices.opener("award", t("Purse.AwardTitle"), (close) => quickAward(seat, close));
   award.append(t("Purse.Award"));
 
-  const own = live(seat, "tokenflip-own", [points, burdens, award], ({ players, settings }) => {
+  const own = live(seat, "tokenflip-own", [points, spare, burdens, award], ({ players, settings }) => {
     const player = players[seat.player ?? ""];
     points.hidden = !player || !settings.stacking;
+    spare.hidden = !player?.spare || !settings.stacking || !settings.pass_spare;
     burdens.hidden = !player?.burdens;
     award.hidden = seat.role !== "dm" || !settings.stacking || !Object.keys(players).length;
     showPoints(player?.inspiration ?? 0);
@@ -53,11 +61,11 @@ export function purse(seat, { more } = {}) {
  * @param {() => void} close
  */
 function burdenSheet(seat, close) {
-  const bear = commandButton(seat, t("Purse.Bear"), { op: "bear_burden" });
+  const bear = commandButton(seat, t("Purse.Bear"), { op: "bear_burden" }, { primary: true });
   const element = live(
     seat,
     "tokenflip-stack",
-    [h("p", t("Purse.BurdenHelp")), h("small", t("Purse.BearHint")), h("div.tokenflip-actions", bear)],
+    [h("p", TOPICS.burden.text), h("small", t("Purse.BearHint")), h("div.tokenflip-actions", bear)],
     (view, change) => {
       const [now, before] = [view, change?.before].map((each) => each?.players[seat.player ?? ""]?.burdens);
       if (before && now !== before) close();

@@ -1,9 +1,9 @@
 /** What a roll shows to everyone who can see it. Nothing here is interactive. */
 
-/** @import { Spend, TableRoll, View } from "../client/types.js" */
+/** @import { Paid, TableRoll, View } from "../client/types.js" */
 import { h } from "./dom.js";
 import { readable, t } from "./i18n.js";
-import { characterName, price, seatName } from "./names.js";
+import { characterName, labelOf, price, seatName } from "./names.js";
 
 /**
  * Who rolled what: the dice, the total and how it came out.
@@ -11,12 +11,12 @@ import { characterName, price, seatName } from "./names.js";
  * @param {View} view
  */
 export function rollSummary(roll, view) {
-  const who = characterName(view, roll.player);
-  const kind = t(`Kind.${roll.kind}`);
-  const what = roll.label ? `${kind} · ${roll.label}` : (roll.skill ?? kind);
+  const who = roll.character ?? characterName(view, roll.player);
+  const what = [roll.skill ?? labelOf("kind", roll.kind), roll.label].filter(Boolean).join(" · ");
+  const discarded = (roll.discarded ?? []).map((face) => die(20, face, true));
   const d20s = roll.d20s.map((face, index) => die(20, face, index !== roll.kept));
-  const modifier =
-    roll.modifier !== 0 && h("span", `${roll.modifier < 0 ? "−" : "+"}${Math.abs(roll.modifier)}`);
+  // A trait such as Reliable Talent makes the die count for other than its face.
+  const counted = roll.boosts.reduce((rest, value) => rest - value, roll.total - roll.modifier);
   const outcome = roll.success === undefined ? undefined : roll.success ? "good" : "bad";
   const badges = [
     outcome && badge(t(`Roll.${roll.kind === "attack" ? "attack" : "other"}.${outcome}`), outcome),
@@ -26,7 +26,7 @@ export function rollSummary(roll, view) {
       badge(t(roll.target_visible ? "Roll.Against" : "Roll.AgainstSecret", { target: roll.target })),
     roll.advantage && badge(t("Roll.Advantage")),
     roll.disadvantage && badge(t("Roll.Disadvantage")),
-    roll.visibility && roll.visibility !== "public" && badge(t(`Visibility.${roll.visibility}`)),
+    roll.visibility && roll.visibility !== "public" && badge(labelOf("visibility", roll.visibility)),
   ];
   return h(
     "div.tokenflip-summary",
@@ -34,11 +34,14 @@ export function rollSummary(roll, view) {
     h("p", h("strong", who), " ", h("span", what)),
     h(
       "p.tokenflip-dice",
+      discarded,
       d20s,
-      modifier,
-      roll.boosts.map((face) => die(6, face)),
+      counted !== roll.d20s[roll.kept] && h("span", t("Roll.CountsAs", { counted })),
+      roll.modifier !== 0 && h("span", signed(roll.modifier)),
+      added(roll),
       badges,
     ),
+    roll.locked && h("small", roll.locked),
     h("p.tokenflip-total", { "data-tone": outcome }, h("span.tokenflip-unseen", t("Roll.Total")), roll.total),
   );
 }
@@ -60,30 +63,53 @@ export function rollRecord(roll, view) {
 }
 
 /**
- * @param {Spend} spend
+ * @param {Paid} spend
  * @param {View} view
  */
 function spendLine(spend, view) {
   return h(
     "li",
     { "data-op": spend.op },
-    h("strong", readable(spend.op)),
+    h("strong", spend.name ?? readable(spend.op)),
     spend.d20s?.map((face) => die(20, face)),
-    spend.boosts?.map((face) => die(6, face)),
+    added(spend),
     h("span", t("Roll.Paid", { name: seatName(view, spend.by), price: price(spend) })),
     spend.story && h("q", spend.story),
   );
 }
 
 /**
- * @param {6 | 20} sides
- * @param {number} face
+ * Each value that was added or taken away, as the die that showed it or as a plain number.
+ * @param {Pick<Paid, "boosts" | "sides">} dice
  */
-function die(sides, face, dropped = false) {
+function added({ boosts = [], sides }) {
+  return boosts.map((value, index) => {
+    const faces = sides?.[index] ?? 6;
+    return faces ? die(faces, value) : h("span.tokenflip-die", { "data-sides": 0 }, signed(value));
+  });
+}
+
+/** @param {number} value */
+function signed(value) {
+  return `${value < 0 ? "−" : "+"}${Math.abs(value)}`;
+}
+
+/**
+ * @param {number} sides
+ * @param {number} value Negative, if it is subtracted.
+ */
+function die(sides, value, dropped = false) {
+  const face = value < 0 ? signed(value) : value;
   const label = t(dropped ? "Roll.DroppedDie" : "Roll.Die", { sides, face });
   return h(
     "span.tokenflip-die",
-    { role: "img", "aria-label": label, "data-sides": sides, "data-dropped": dropped },
+    {
+      role: "img",
+      "aria-label": label,
+      "data-sides": sides,
+      "data-dropped": dropped,
+      "data-against": value < 0,
+    },
     face,
   );
 }

@@ -74,7 +74,7 @@ export function rollPanel(seat, id, { summary = false, compact = false, more } =
     element.toggleAttribute("data-open", open);
     showFacts({ roll, names: Object.values(players).map(({ name, character }) => [name, character.name]) });
     controls.show(roll, open);
-    inquire(canSpend ? { tier: tier.read() } : undefined, [roll, seat.view.spends]);
+    inquire(canSpend ? { tier: tier.read() } : undefined, roll);
     // No update comes when a roll's time runs out.
     clearTimeout(closing);
     if (open) closing = window.setTimeout(update, (roll.closes_at - connection.now()) * 1000);
@@ -91,13 +91,15 @@ function rollControls(seat, id) {
   const isDm = seat.role === "dm";
   const resolve = commandButton(seat, t("Roll.Resolve"), { op: "resolve_roll", roll: id }, { quiet: true });
   const reopen = commandButton(seat, t("Roll.Reopen"), { op: "reopen_roll", roll: id }, { quiet: true });
+  const publish = /** @type {const} */ ({ op: "set_visibility", roll: id, visibility: "public" });
+  const reveal = commandButton(seat, t("Roll.Reveal"), publish, { quiet: true, confirm: true });
   const target = {
     label: t("Roll.SetTarget"),
     typed: true,
-    applies: (/** @type {View} */ view) => !["initiative", "death_save"].includes(view.rolls[id]?.kind),
+    applies: (/** @type {View} */ view) => view.rolls[id]?.kind !== "initiative",
     open: (/** @type {() => void} */ close) => targetForm(seat, id, close),
   };
-  const element = h("div.tokenflip-roll-controls", menu(seat, isDm ? [target] : [], resolve, reopen));
+  const element = h("div.tokenflip-roll-controls", menu(seat, isDm ? [target] : [], reveal, resolve, reopen));
 
   /**
    * @param {TableRoll | undefined} roll
@@ -105,9 +107,10 @@ function rollControls(seat, id) {
    */
   function show(roll, open) {
     const own = seat.role === "player" && roll?.player === seat.player;
-    element.hidden = !roll || !(isDm || (own && open));
+    element.hidden = !roll || !!roll.locked || !(isDm || (own && open));
     resolve.hidden = !open;
     reopen.hidden = open;
+    reveal.hidden = (roll?.visibility ?? "public") === "public";
   }
 
   return { element, show };
@@ -122,12 +125,16 @@ function targetForm(seat, roll, onDone) {
   return commandForm(seat, {
     op: "set_target",
     fields: {
-      target: numberField(t("Field.Target"), { required: true, start: (view) => view.rolls[roll]?.target }),
+      target: numberField(t("Field.Target"), {
+        required: true,
+        min: 0,
+        start: (view) => view.rolls[roll]?.target,
+      }),
       target_visible: checkField(t("Field.TargetVisible"), {
         start: (view) => view.rolls[roll]?.target_visible,
       }),
     },
-    command: (values) => ({ roll, ...values }),
+    about: { roll },
     onDone,
   });
 }

@@ -1,23 +1,25 @@
 /** @import { Seat } from "../client/seat.js" */
 /** @import { FormOptions } from "./kit/form.js" */
-/** @import { MenuItem } from "./kit/menu.js" */
 import { h } from "./dom.js";
-import { SPEND_FORMS } from "./forms/index.js";
-import { readable, wordsIfAny } from "./i18n.js";
+import { spendForm } from "./forms/spends.js";
+import { guided } from "./guide.js";
 import { menu } from "./kit/menu.js";
 
 /**
- * A button for each spend that is not made on a roll.
+ * A button for each of this seat's options that is not bought for a roll. It says what the option does and costs.
  * @param {Seat} seat
  * @param {{options?: (op: string) => FormOptions | undefined}} [host] `options` is asked as a form opens.
  */
 export function spendMenu(seat, { options } = {}) {
-  /** @type {MenuItem[]} */
-  const items = Object.entries(SPEND_FORMS).map(([op, form]) => ({
-    label: wordsIfAny(`Form.${op}.Title`) ?? readable(op),
-    hint: wordsIfAny(`Form.${op}.Hint`),
-    applies: (view) => seat.role !== "viewer" && form.applies(seat, view),
-    open: (onDone) => form(seat, { ...options?.(op), onDone }),
-  }));
-  return h("div.tokenflip-spends", menu(seat, items));
+  return guided(seat, "tokenflip-spends", (guide) => {
+    const items = guide.options
+      .filter((option) => option.mine && !option.on_roll)
+      .map((option) => ({
+        label: option.name,
+        hint: h("span", h("b", option.price), " ", option.help),
+        open: (/** @type {() => void} */ onDone) =>
+          spendForm(seat, option, guide, { ...options?.(option.op), onDone }),
+      }));
+    return items.length > 0 && menu(seat, items);
+  });
 }

@@ -2,13 +2,13 @@
 
 /** @import { Seat } from "../client/seat.js" */
 /** @import { Npc, PlannedItem } from "../client/types.js" */
-import { npcForm } from "./dm/npc.js";
+import { npcForm, revealButton } from "./dm/npc.js";
 import { h, keyed, redrawn } from "./dom.js";
 import { t } from "./i18n.js";
 import { commandButton } from "./kit/buttons.js";
 import { live } from "./kit/live.js";
 import { menu } from "./kit/menu.js";
-import { characterName, seatName, standing } from "./names.js";
+import { characterName, labelOf, regard, seatName } from "./names.js";
 
 const MOST_NPCS = 12;
 
@@ -54,9 +54,9 @@ export function npcList(seat) {
 function npcRow(seat, id) {
   const facts = h("p");
   const draw = redrawn(facts, (/** @type {{npc: Npc, own: string[]}} */ { npc, own }) => [
-    h("strong", npc.name),
-    h("small", `${t(`Tier.${npc.tier}`)} · ${standing(npc)}`),
-    ...own.map((line) => h("small.tokenflip-standing", line)),
+    h("strong", npc.name, npc.hidden && [" ", h("span.tokenflip-badge", t("Story.Hidden"))]),
+    h("small", `${labelOf("tier", npc.tier)} · ${regard(npc)}`),
+    ...own.map((line) => h("small.tokenflip-regard", line)),
   ]);
   const edit =
     seat.role === "dm" &&
@@ -65,12 +65,21 @@ function npcRow(seat, id) {
   /** @param {Npc} npc */
   function show(npc) {
     const own = Object.entries(npc.toward).map(([player, toward]) =>
-      t("Story.Toward", { name: characterName(seat.view, player), standing: standing(toward) }),
+      t("Story.Toward", { name: characterName(seat.view, player), regard: regard(toward) }),
     );
     draw({ npc, own });
   }
 
-  return { element: h("li.tokenflip-row", { "data-npc": id }, facts, edit), show };
+  return {
+    element: h(
+      "li.tokenflip-row",
+      { "data-npc": id },
+      facts,
+      seat.role === "dm" && revealButton(seat, id),
+      edit,
+    ),
+    show,
+  };
 }
 
 /** @param {Seat} seat */
@@ -80,7 +89,7 @@ export function itemList(seat) {
   const show = keyed(list, (id, /** @type {PlannedItem} */ item) => {
     const from = [item.npc, item.npc_description].filter(Boolean).join(", ");
     const own = seat.role === "dm" || (seat.role === "player" && item.player === seat.player);
-    const remove = { op: "remove_item", item: id };
+    const remove = /** @type {const} */ ({ op: "remove_item", item: id });
     const element = h(
       "li.tokenflip-row",
       h(

@@ -12,6 +12,6 @@ export function addStoryForm(seat, entry, options) {
     ...options,
     op: "add_story",
     fields: { story: storyField("add_story", { required: true }) },
-    command: (values) => ({ entry, ...values }),
+    about: { entry },
   });
 }

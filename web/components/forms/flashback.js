@@ -1,17 +1,19 @@
 /** @import { View } from "../../client/types.js" */
-/** @import { Values } from "../kit/fields.js" */
-/** @import { Option } from "../names.js" */
+/** @import { Option, Values } from "../kit/fields.js" */
 import { t } from "../i18n.js";
 import { choiceField, selectField, textField } from "../kit/fields.js";
-import { commandForm } from "../kit/form.js";
-import { choices, idFor, playerChoices, standing } from "../names.js";
-import { bondField, storyField } from "./shared.js";
+import { choices, playerChoices, regard } from "../names.js";
+import { bondField } from "./shared.js";
 
-/** @type {import("./index.js").SpendForm} */
-export const flashbackForm = (seat, options = {}) => {
-  const { npc: presetId, name: presetName, challenge } = options.preset ?? {};
+/**
+ * A host's `preset` may point at someone by an id of its own, with or without their name.
+ * @type {import("./spends.js").SpendPlan}
+ */
+export const flashback = (seat, _guide, { preset = {} }) => {
+  const isDm = seat.role === "dm";
   const isNew = (/** @type {View} */ _view, /** @type {Values} */ values) => values.npc === undefined;
-  const isPreset = (/** @type {Values} */ values) => presetId !== undefined && values.name === presetName;
+  const isPreset = (/** @type {Values} */ { name }) => preset.name === undefined || name === preset.name;
+  const challengeOf = (/** @type {Values} */ values) => (isPreset(values) ? preset.challenge : undefined);
 
   /**
    * @param {View} view
@@ -21,63 +23,63 @@ export const flashbackForm = (seat, options = {}) => {
   function npcChoices(view, values) {
     const toward = seat.player ?? values.toward;
     /** @type {Option[]} */
-    const known = Object.entries(view.npcs).map(([id, npc]) => [
-      id,
-      `${npc.name} (${standing(npc.toward[toward] ?? npc)})`,
-    ]);
+    const known = Object.entries(view.npcs)
+      .filter(([, npc]) => isDm || !npc.hidden)
+      .map(([id, npc]) => [
+        id,
+        t(npc.hidden ? "Form.flashback.Hidden" : "Form.flashback.Known", {
+          name: npc.name,
+          regard: regard(npc.toward[toward] ?? npc),
+        }),
+      ]);
     return [["", t("Form.flashback.SomeoneNew")], ...known.sort(([, a], [, b]) => a.localeCompare(b))];
   }
 
-  return commandForm(seat, {
-    ...options,
-    op: "flashback",
-    quoted: true,
+  /**
+   * @param {View} _view
+   * @param {Values} values
+   * @returns {Option[]}
+   */
+  function tierChoices(_view, values) {
+    const challenge = challengeOf(values);
+    const usual =
+      challenge == null ? t("Form.flashback.UsualTier") : t("Form.flashback.Challenge", { challenge });
+    return [["", usual], ...choices("tier")];
+  }
+
+  return {
     fields: {
       toward: selectField(t("Form.flashback.Toward"), {
-        when: () => seat.role === "dm",
+        when: () => isDm,
         options: (view) => [["", t("Form.flashback.Party")], ...playerChoices(view)],
       }),
       npc: selectField(t("Form.flashback.Npc"), { options: npcChoices }),
-      name: textField(t("Form.flashback.Name"), { when: isNew, required: true }),
+      name: textField(t("Form.flashback.Name"), {
+        when: isNew,
+        required: true,
+        hint: isDm ? undefined : t("Form.flashback.NewcomerHint"),
+      }),
       reaction: selectField(t("Form.flashback.From"), {
         when: isNew,
         narrow: true,
-        options: choices("Reaction"),
+        options: choices("reaction"),
         start: "indifferent",
       }),
       tier: selectField(t("Field.Tier"), {
-        when: isNew,
+        when: (view, values) => isDm && isNew(view, values),
         narrow: true,
-        options: (_view, values) => [
-          [
-            "",
-            isPreset(values) && challenge != null
-              ? t("Form.flashback.Challenge", { challenge })
-              : t("Form.flashback.UsualTier"),
-          ],
-          ...choices("Tier"),
-        ],
+        options: tierChoices,
       }),
-      to: choiceField(t("Form.flashback.To"), { options: choices("Reaction") }),
+      to: choiceField(t("Form.flashback.To"), { options: choices("reaction") }),
       bond: bondField(seat, "to"),
-      story: storyField("flashback"),
     },
-    command(values, { npcs }) {
-      if (values.npc !== undefined) return values;
-      if (!isPreset(values)) return { ...values, npc: idByName(npcs, values.name) };
-      return { ...values, npc: presetId, challenge: values.tier ? undefined : (challenge ?? undefined) };
+    command(values) {
+      if (values.npc !== undefined || !isPreset(values)) return values;
+      return {
+        ...values,
+        npc: preset.npc,
+        challenge: isDm && !values.tier ? challengeOf(values) : undefined,
+      };
     },
-  });
+  };
 };
-
-/**
- * Someone "new" with a known name is the one already met.
- * @param {View["npcs"]} npcs
- * @param {string} [name]
- */
-function idByName(npcs, name) {
-  const ids = Object.keys(npcs);
-  return ids.find((id) => npcs[id].name.toLowerCase() === name?.toLowerCase()) ?? idFor(name, ids);
-}
-
-flashbackForm.applies = (_seat, { settings }) => settings.pool;

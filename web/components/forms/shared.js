@@ -1,6 +1,7 @@
 /** Fields that several forms have in common. */
 
 /** @import { Seat } from "../../client/seat.js" */
+/** @import { Guide } from "../../client/types.js" */
 /** @import { Behaviour } from "../kit/fields.js" */
 import { t, wordsIfAny } from "../i18n.js";
 import { choiceField, sequenceField, textField } from "../kit/fields.js";
@@ -29,11 +30,14 @@ export function bondField(seat, reaction, behaviour) {
   });
 }
 
-/** @param {{cause: string, effect: string}} start */
-export function gradeFields({ cause, effect }) {
+/**
+ * @param {{cause: string, effect: string}} start
+ * @param {Guide} [guide]
+ */
+export function gradeFields({ cause, effect }, guide) {
   return {
-    cause: choiceField(t("Field.Cause"), { options: choices("Cause"), start: cause }),
-    effect: choiceField(t("Field.Effect"), { options: choices("Effect"), start: effect }),
+    cause: choiceField(t("Field.Cause"), { options: choices("cause", guide), start: cause }),
+    effect: choiceField(t("Field.Effect"), { options: choices("effect", guide), start: effect }),
   };
 }
 
@@ -49,7 +53,10 @@ export function burdenField(thief, behaviour) {
   });
 }
 
-/** @param {Behaviour} [behaviour] */
-export function degreeField(behaviour) {
-  return choiceField(t("Field.Degree"), { options: choices("Degree"), start: "played", ...behaviour });
+/**
+ * @param {Behaviour} [behaviour]
+ * @param {Guide} [guide]
+ */
+export function degreeField(behaviour, guide) {
+  return choiceField(t("Field.Degree"), { options: choices("degree", guide), start: "played", ...behaviour });
 }
