@@ -47,6 +47,7 @@ class Routes:
                 web.get("/t/{table}/", self.page("table.html")),
                 web.get("/t/{table}/ws", self.websocket),
                 web.get("/t/{table}/export", explained(self.export), allow_head=False),
+                web.get("/address", explained(self.address)),
                 web.get("/tables", explained(self.ways_to_a_table)),
                 web.post("/tables", explained(self.create_table)),
                 web.get(assets.MANIFEST_PATH, explained(self.manifest)),
@@ -95,6 +96,9 @@ class Routes:
             raise Refusal("forbidden", "An export needs the DM's key, as `Authorization: Bearer KEY`.")
         log.info("The DM of the table %s is exporting it.", table)
         return await _stream(request, "application/jsonl", archive.export(room.store, table, with_keys=False))
+
+    async def address(self, request: web.Request) -> web.Response:
+        return web.json_response({"origin": self.origins.for_others(request)})
 
     async def ways_to_a_table(self, request: web.Request) -> web.Response:
         """For the front page. The commands name the server's folders, so only its own computer is told them."""

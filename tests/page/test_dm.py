@@ -30,19 +30,19 @@ def test_a_dm_moves_in_and_is_asked_before_each_slip(dm_link, visit, wire):
     submit(paste)
     expect(paste).to_have_count(0)
     submit(screen.form("seat_player"), {"Player": "DM", "Character": "Pip", "Level": 2, "Inspiration": 1})
-    expect(page.get_by_text("Pip, level 2")).to_be_visible()
+    expect(page.get_by_text("Pip, level 2", exact=True)).to_be_visible()
     assert party() == {"Ana": (5, 4), "Łucja": (3, 0), "DM": (2, 1)}
 
     levels = screen.form("level_party")
     press(page, "Level the party")
     submit(levels)
-    expect(page.get_by_text("Vex, level 6")).to_be_visible()
+    expect(page.get_by_text("Vex, level 6", exact=True)).to_be_visible()
     press(page, "Level the party")
     submit(levels, {"Everyone's new level": 3})
     expect(page.get_by_role("alert")).to_contain_text("That loses 1 Inspiration.")
     assert party()["Ana"] == (6, 4)
     submit(levels)
-    expect(page.get_by_text("Vex, level 3")).to_be_visible()
+    expect(page.get_by_text("Vex, level 3", exact=True)).to_be_visible()
 
     press(screen.seat_row("ana"), "Edit")
     submit(screen.form("set_character"), {"Level": 1})

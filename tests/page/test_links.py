@@ -110,6 +110,7 @@ def test_two_taps_and_a_scan_each_seat_every_phone(dm, visit):
     screen.page.evaluate(COUNT_TAPS)
     screen.page.evaluate("navigator.share = async (data) => { window.shared = data.url }; 0")
     screen.tab("Run the table")
+    expect(screen.page.get_by_role("button", name="Invite everyone")).to_be_in_viewport(ratio=1)
     press(screen.page, "Invite everyone")
     sheet = screen.page.get_by_role("dialog")
     expect(sheet.get_by_role("img")).to_have_count(3)
@@ -124,6 +125,21 @@ def test_two_taps_and_a_scan_each_seat_every_phone(dm, visit):
         expect(visit(link, SMALL_PHONE).page.locator(".tokenflip-title")).to_contain_text(f"· {name}")
     screen.page.keyboard.press("Escape")
     expect(sheet).to_have_count(0)
+
+
+def test_links_made_on_localhost_name_the_address_that_others_reach(start_server, visit, wire):
+    server = start_server("--public-url", "https://dice.example")
+    dm = wire(server.create_table())
+    dm.seat("Ana")
+    screen = visit(dm.link)
+    screen.unfold("Name, backups and your link")
+    press(screen.page, "Show my DM link")
+    expect(screen.page.get_by_label("Your DM link")).to_have_value(
+        dm.link.replace(server.url, "https://dice.example")
+    )
+    press(screen.page, "Invite everyone")
+    assert scanned(screen.page.get_by_role("img", name="QR code")).startswith("https://dice.example/t/")
+    expect(screen.page.get_by_text("Phones cannot join")).to_have_count(0)
 
 
 def test_links_are_right_behind_a_proxy_that_sends_no_headers(dm, server, visit, bare_proxy):

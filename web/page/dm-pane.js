@@ -14,10 +14,10 @@ import { foundryManifest } from "./parts.js";
  * @param {() => void} onStart
  */
 export function dmPane(seat, onStart) {
-  const link = parseLink(ownLink());
+  const link = parseLink(location.href);
   const options = {
     onStart,
-    ownLink: ownLink(),
+    ownLink,
     download: link ? downloader(link) : undefined,
     replaceLink: (/** @type {boolean} */ everyone) => replaceOwnLink(seat.connection, everyone),
   };

@@ -24,14 +24,12 @@ if (ways.commands) run?.append(hostCommands(ways.commands));
 if (!ways.by_host_key && !ways.commands) run?.append(h("p", t("Page.Create.AskHost")));
 
 /** @param {Commands} commands */
-function hostCommands({ create, list, rotate }) {
+function hostCommands(commands) {
   return h(
     "div.tokenflip-stack",
     h("p", t("Page.Create.Commands")),
-    copyable(t("Page.Create.create"), create),
-    copyable(t("Page.Create.list"), list),
-    copyable(t("Page.Create.rotate"), rotate),
-    rotate.includes(" TABLE ") && h("small", t("Page.Create.RotateHint")),
+    Object.entries(commands).map(([name, command]) => copyable(t(`Page.Create.${name}`), command, { rows: 4 })),
+    commands.rotate.includes(" TABLE ") && h("small", t("Page.Create.RotateHint")),
   );
 }
 

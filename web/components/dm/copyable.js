@@ -6,16 +6,13 @@ import { button } from "../kit/buttons.js";
  * Text to hand on, with a button that copies it.
  * @param {string} label
  * @param {string} text
- * @param {{shareAs?: string}} [options] The title under which to offer it to the device's other apps too.
+ * @param {object} [options]
+ * @param {string} [options.shareAs] The title under which to offer it to the device's other apps too.
+ * @param {number} [options.rows] For text that should be read before it is used.
  */
-export function copyable(label, text, { shareAs } = {}) {
-  const input = h("input", {
-    id: elementId(),
-    type: "text",
-    readonly: true,
-    value: text,
-    onfocus: () => input.select(),
-  });
+export function copyable(label, text, { shareAs, rows } = {}) {
+  const input = rows ? h("textarea", { rows }) : h("input", { type: "text" });
+  Object.assign(input, { id: elementId(), readOnly: true, value: text, onfocus: () => input.select() });
   const about = shareAs ?? label;
   const copy = button(
     t("Links.Copy"),

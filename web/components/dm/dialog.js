@@ -12,6 +12,7 @@ import { button } from "../kit/buttons.js";
  */
 export function dialog(opener, title, content, { stays } = {}) {
   const heading = h("h2", { id: elementId() }, title);
+  /** @type {HTMLDialogElement} */
   const element = h(
     "dialog.tokenflip-dialog",
     {

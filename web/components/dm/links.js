@@ -22,6 +22,7 @@ export function linkControls(seat, player) {
     const link = await invite(seat, player);
     const overlay = player === undefined && copyable(t("Links.Overlay"), link.replace("#", "?overlay#"));
     fill(result, unreachable(link), invitation(seat, player, link), overlay);
+    result.scrollIntoView({ block: "nearest" });
   }
 
   async function revoke() {
@@ -63,7 +64,7 @@ export function inviteEveryoneButton(seat) {
     ]);
   }
 
-  return button(t("Links.Everyone"), showSheet);
+  return button(t("Links.Everyone"), showSheet, { primary: true });
 }
 
 /**
@@ -97,6 +98,13 @@ function invitation({ view }, player, link) {
 function unreachable(link) {
   return (
     isLoopback(link) &&
-    h("p.tokenflip-warning", { role: "alert" }, h("strong", t("Links.Loopback")), t("Links.LoopbackHint"))
+    h(
+      "p.tokenflip-warning",
+      { role: "alert" },
+      h("strong", t("Links.Loopback")),
+      h("span", t("Links.LoopbackHint")),
+      h("code", "--host 0.0.0.0"),
+      h("small", t("Links.ContainerHint")),
+    )
   );
 }

@@ -12,7 +12,7 @@ import { inviteEveryoneButton } from "./links.js";
 /** @param {Seat} seat */
 export function partyMenu(seat) {
   const anyone = () => Object.keys(seat.view.players).length;
-  return menu(
+  const element = menu(
     seat,
     [
       { label: t("Players.Paste"), typed: true, open: (onDone) => pasteForm(seat, onDone) },
@@ -20,6 +20,8 @@ export function partyMenu(seat) {
     ],
     shownIf(seat, anyone, inviteEveryoneButton(seat)),
   );
+  element.classList.add("tokenflip-party-menu");
+  return element;
 }
 
 /**

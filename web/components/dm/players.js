@@ -29,7 +29,7 @@ export function playerControls(seat) {
       show: draw,
     };
   });
-  const content = [list, seatForm(seat), partyMenu(seat)];
+  const content = [partyMenu(seat), list, seatForm(seat)];
   return live(seat, "tokenflip-stack", content, (view) => show(Object.entries(view.players)));
 }
 

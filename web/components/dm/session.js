@@ -58,7 +58,7 @@ function attendance(seat) {
   const list = h("ul.tokenflip-list");
   const show = keyed(list, (player, /** @type {Player} */ { name: about }) => {
     const name = h("p");
-    const mark = (/** @type {string} */ key, /** @type {object} */ fields) =>
+    const mark = (/** @type {string} */ key, /** @type {{present: boolean, deal?: boolean}} */ fields) =>
       commandButton(seat, t(key), { op: "set_present", player, ...fields }, { quiet: true, about });
     const leaves = mark("Session.Leaves", { present: false });
     const arrives = mark("Session.Arrives", { present: true });

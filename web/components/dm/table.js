@@ -1,7 +1,7 @@
 /** The table as a whole: its name, its backups, and the DM's own link. */
 
 /** @import { Seat } from "../../client/seat.js" */
-import { h } from "../dom.js";
+import { fill, h } from "../dom.js";
 import { t } from "../i18n.js";
 import { button } from "../kit/buttons.js";
 import { checkField, textField } from "../kit/fields.js";
@@ -13,7 +13,7 @@ import { downloads } from "./downloads.js";
 /**
  * What takes the DM's key, which only a host has. A control is left out unless its host supplies this.
  * @typedef {object} KeyHolder
- * @property {string} [ownLink]
+ * @property {() => Promise<string>} [ownLink]
  * @property {import("./downloads.js").Download} [download]
  * @property {(everyone: boolean) => Promise<string | void>} [replaceLink] It may say where the new one is.
  */
@@ -24,7 +24,7 @@ import { downloads } from "./downloads.js";
  */
 export function tableControls(seat, { ownLink, download, replaceLink }) {
   const linkPanel = () => [
-    ownLink && copyable(t("Links.Own"), ownLink),
+    ownLink && ownLinkField(ownLink),
     replaceLink && replacement(replaceLink),
   ];
   return [
@@ -34,8 +34,15 @@ export function tableControls(seat, { ownLink, download, replaceLink }) {
   ];
 }
 
+/** @param {() => Promise<string>} ownLink */
+export function ownLinkField(ownLink) {
+  const element = h("div");
+  ownLink().then((link) => fill(element, copyable(t("Links.Own"), link)));
+  return element;
+}
+
 /** @param {Seat} seat */
-export function renameForm(seat) {
+function renameForm(seat) {
   const name = textField(t("Dm.TableName"), { required: true, start: (view) => view.name });
   return h(
     "div.tokenflip-corrections",
