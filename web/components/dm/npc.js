@@ -23,12 +23,12 @@ export function npcForm(seat, id, options) {
       name: textField(t("Field.Name"), { required: true, start: (view) => npc(view)?.name }),
       tier: selectField(t("Field.Tier"), {
         narrow: true,
-        options: choices("Tier"),
+        options: choices("tier"),
         start: (view) => npc(view)?.tier,
       }),
       reaction: selectField(t("Form.set_npc.Reaction"), {
         narrow: true,
-        options: choices("Reaction"),
+        options: choices("reaction"),
         start: (view) => npc(view)?.reaction ?? "indifferent",
       }),
       bond: bondField(seat, "reaction", { start: (view) => npc(view)?.bond }),
