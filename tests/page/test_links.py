@@ -181,6 +181,8 @@ def test_a_browser_remembers_its_seats_and_forgets_one(dm, server, visit):
         page.goto("about:blank")
         page.goto(link)
         expect(title(page)).to_have_text("The Sunless Road")
+    page.goto(dm.link.replace("/t/", "/t/0"))
+    expect(title(page)).to_have_text("This link does not open the table")
     page.goto(server.url)
     seats = page.locator(".seats li")
     expect(seats.locator("small")).to_have_text(["As Ana, playing Ana's hero", "As the DM"])

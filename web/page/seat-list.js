@@ -4,8 +4,12 @@ import { t } from "../components/i18n.js";
 import { button } from "../components/kit/buttons.js";
 import { forgetSeat, savedSeats } from "./saved-seats.js";
 
-/** The seats that this browser remembers, each to open or forget. With none, it is hidden. */
-export function seatList() {
+/**
+ * The seats that this browser remembers, each to open or forget. With none, it is hidden.
+ * @param {import("../client/link.js").Link} [refused] Left out, but not forgotten: a server that was started on the
+ *   wrong data refuses a good link, and this may be its only copy.
+ */
+export function seatList(refused) {
   const list = h("ul.tokenflip-list");
   const element = h("section.seats", h("h2", t("Page.Seats.Title")), list);
   const show = keyed(list, (key, /** @type {SavedSeat} */ { url, table, holder }) => {
@@ -25,7 +29,7 @@ export function seatList() {
   });
 
   function refresh() {
-    const seats = savedSeats();
+    const seats = savedSeats().filter(({ url, key }) => url !== refused?.url || key !== refused.key);
     element.hidden = !seats.length;
     show(seats.map((saved) => [saved.key, saved]));
   }

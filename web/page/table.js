@@ -10,10 +10,8 @@ import { asOverlay, opened } from "./connect.js";
 import { overlay, tablePage } from "./layout.js";
 import { announceNewLink } from "./own-link.js";
 import { linkForm } from "./parts.js";
-import { forgetSeat, saveSeat } from "./saved-seats.js";
+import { saveSeat } from "./saved-seats.js";
 import { seatList } from "./seat-list.js";
-
-const NO_SEAT = 4401;
 
 if (opened) follow(opened.connection, opened.link);
 else if (asOverlay) fill(document.body, h("main.notice.tokenflip-box", t("Page.Closed.NoKey")));
@@ -29,7 +27,6 @@ function follow(connection, link) {
 
   function showState() {
     if (connection.state !== "closed") return;
-    if (connection.trouble?.code === NO_SEAT) forgetSeat(link.key);
     // An overlay is on the air, where a notice would be for everyone but the one who can act on it.
     fill(document.body, !asOverlay && closedNotice(status(connection)));
   }
@@ -65,5 +62,5 @@ function remember({ view, role, player }, link) {
 /** @param {Element} why */
 function closedNotice(why) {
   const icon = h("img", { src: "/page/icon.svg", alt: "", width: 56, height: 56 });
-  return h("main.notice.tokenflip-box", icon, h("h1", t("Page.Closed.Title")), why, linkForm(), seatList());
+  return h("main.notice.tokenflip-box", icon, h("h1", t("Page.Closed.Title")), why, linkForm(), seatList(opened?.link));
 }
