@@ -45,7 +45,7 @@ def _rows(text: str) -> Rows:
     """Without the empty ones, and split at whichever mark makes most of them whole."""
     lines = re.split(r"(?<=\n)|(?<=\r)(?!\n)", text.removeprefix("\ufeff"))
     readings = [list(csv.reader(lines, delimiter=mark, skipinitialspace=True)) for mark in "\t;,"]
-    best = max(readings, key=lambda rows: sum(len(row) >= len(NEEDED) for row in rows))
+    best = max(readings, key=lambda rows: sum(min(len(row), len(NEEDED)) for row in rows))
     stripped = ([cell.strip() for cell in row] for row in best)
     return {number: row for number, row in enumerate(stripped, 1) if any(row)}
 

@@ -43,6 +43,8 @@ def _complaint(field: str, problem: str) -> str:
         most, unit = "most" if sign == "<" else "least", " characters" if kind == "str" else ""
         name = re.sub(r"\[.*?\]", "", field).replace("d20s", "d20").translate(str.maketrans("._", "  "))
         return f"“{name}” must be at {most} {limit}{unit}."
+    if field and problem.startswith("Expected `int"):
+        return f"“{field}” needs a whole number."
     where = f"`{field}`" if field else "That"
     return f"{where} is not valid: {problem[0].lower()}{problem[1:200]}."
 

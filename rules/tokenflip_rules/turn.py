@@ -61,6 +61,8 @@ class Turn:
                 self._changes[part] = new
 
     def outcome(self, op: str, by: Seat, text: str) -> Outcome:
+        if not self._changes:
+            self.change()  # Even an entry that changes no record takes its number.
         changes = cast(Changes, self._changes)
         before = excerpt(self.undo_to, changes) if self.undo_to else None
         entry = Entry(
