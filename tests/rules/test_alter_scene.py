@@ -3,6 +3,7 @@
 import pytest
 
 from tests.rules.game import refused
+from tokenflip_rules import quote_proposal
 
 
 def propose(game, cause, effect, **more):
@@ -210,3 +211,37 @@ class TestBurdens:
         game.bob.rolls("attack", 15, declared=["inspire"], rolled_at=game.now - 31)
         assert (game.roll.open, burdens(game), game.bob.player.inspiration) == (False, {"bob": 2}, 1)
         assert "too late" in game.roll.unpaid[0]
+
+
+@pytest.mark.parametrize(
+    ("story", "opening"),
+    [
+        ("霧" * 69, "霧" * 59),
+        ("The mist thins " * 9, "The mist thins " * 3 + "The mist thins"),
+        ("a " + "霧" * 69, "a " + "霧" * 57),
+    ],
+)
+def test_a_long_story_goes_by_its_opening_words_in_any_language(game, story, opening):
+    game.dm.alter_scene(cause="mundane", effect="random", story=story)
+    assert (
+        game.dm.end_round(dice=[1]).text == f"A round ends: Round 1. The d6 shows 1, so “{opening}…” reverts."
+    )
+
+
+def test_a_round_with_no_name_is_the_next_one(game):
+    game.dm.end_round(round="round 4")
+    game.dm.end_round(round="The chase")
+    assert game.dm.end_round().text == "A round ends: Round 5."
+
+
+def test_a_waiting_proposals_price_and_theft_follow_the_table(game):
+    game.ana.alter_scene(cause="mundane", effect="tenuous", burden=["bob"])
+    game.bob.claim(reason="bond")
+    alteration, claim = game.table.proposals
+    game.set(prices={"tenuous": 3, "played": 2})
+    quoted = quote_proposal(game.table, "viewer", alteration, game.now)
+    assert (quoted.cost, quoted.text.endswith("would steal 1 token: Bob takes 1 burden.")) == (4, True)
+    assert "claims 2" in quote_proposal(game.table, "viewer", claim, game.now).text
+    game.deal(1, 4)
+    with refused("not_enough", "Steal 3"):
+        quote_proposal(game.table, "ana", alteration, game.now)

@@ -35,19 +35,25 @@ from tokenflip_rules import (
     parse,
     quote,
     replay,
+    rules_file,
     seen_entry,
     updates,
     view,
 )
+from tokenflip_rules.presets import PRESETS
+from tokenflip_rules.words import SpendEffect
 
 PARTY = {"ana": ("Robin", 7), "bob": ("Tytus", 4), "cy": ("Kaden", 2)}
 PLAYERS = [*PARTY, "di"]
 SEATS = ["dm", "viewer", *PLAYERS]
-ROLL_SPENDS = ["boost", "advantage", "disadvantage", "group_flashback", "inspire", "succeed"]
+ROLL_SPENDS = ["boost", "advantage", "disadvantage", "group_flashback", "inspire", "succeed", "spend"]
+HOUSE_SPENDS = ["luck", "grit", "jinx"]
 SWITCHES = ["level_cap", "spend_for_others", "extra_dice", "inspire_after_roll", "tokens_on_saves"]
-MINTS = {"start_session", "set_present", "adjust_pool"}
+SWITCHES += ["pass_spare", "heir_levels"]
+MINTS = {"start_session", "set_present", "adjust_pool", "configure", "use_preset", "load_rules"}
 OFTEN = [*["report_roll"] * 12, *ROLL_SPENDS * 6, *["undo", "alter_scene", "approve", "start_session"] * 4]
 OFTEN += ["award", "give", "give", "clear_burden", "clear_burden", "plan", "claim"]
+OFTEN += [*["spend"] * 8, "set_spend", "set_spend", "bear_burden", "bear_burden", "flashback"]
 
 accepted = Counter()
 
@@ -67,7 +73,30 @@ def invent(op, table, random):
 
     def new_settings():
         rare = {"pool": chance(0.8), "stacking": chance(0.8), "require_story": chance(0.3)}
+        rare |= {
+            "boost_die": pick([4, 6, 10]),
+            "cap": pick([0, 0, 3]),
+            "off": random.sample(ROLL_SPENDS[:6], 1),
+        }
+        rare |= {"session_grant": between(0, 1), "session_reset": chance(0.2), "reasons": [{"name": "Pie"}]}
         return rare | {pick(SWITCHES): chance(0.6), "prices": {one(table.settings.prices, 99): between(0, 3)}}
+
+    def house_spend():
+        key, effect = pick(HOUSE_SPENDS), word(SpendEffect)
+        return {
+            "spend": key,
+            "name": key.title(),
+            "currency": pick(["tokens", "tokens", "inspiration"]),
+            "price": between(0, 2),
+            "effect": effect,
+            "amount": pick(["1d4", "2d8", 2]) if effect in ("add", "subtract") else None,
+            "who": pick(["both", "both", "players"]),
+            "kinds": random.sample(get_args(Kind), pick([3, 5, 5])),
+            "when": pick(["any", "any", "any", "before", "after"]),
+        }
+
+    def spend_on_roll(op):
+        return {"op": op, "spend": one(table.spends)} if op == "spend" else {"op": op}
 
     def report():
         return {
@@ -81,7 +110,9 @@ def invent(op, table, random):
             "crit_at": pick([20, 19]),
             "minimum": pick([1, 1, 1, 10]),
             "advantage_dice": pick([2, 2, 3]),
-            "declared": [{"op": pick(ROLL_SPENDS)} for _ in range(pick([0, 0, 1, 2]))],
+            "declared": [spend_on_roll(pick(ROLL_SPENDS)) for _ in range(pick([0, 0, 1, 2]))],
+            "maximum": pick([20] * 9 + [15]),
+            "locked": "It has no card." if chance(0.03) else None,
             "rolled_at": 0 if chance(0.03) else None,
         } | {
             flag: chance(0.25)
@@ -107,6 +138,19 @@ def invent(op, table, random):
             "present": pick([None, None, ["ana", "bob"]]),
         },
         "end_session": dict,
+        "bear_burden": dict,
+        "set_spend": house_spend,
+        "remove_spend": lambda: {"spend": one(table.spends)},
+        "spend": lambda: {"roll": roll, "spend": one(table.spends)},
+        "use_preset": lambda: {"preset": pick(list(PRESETS))},
+        "load_rules": lambda: {"text": rules_file.write(table).replace("= off", "= on", 2)},
+        "rename_table": lambda: {"name": pick(["Ours", "Tuesday"])},
+        "seat_party": lambda: {"text": "Di, Nebbo, 2, 1"},
+        "level_party": lambda: {"level": pick([None, 3])},
+        "set_personality": lambda: {"flaw": pick([None, "Greed.", "Pride."])},
+        "add_story": lambda: {"entry": max(1, table.seq - between(0, 3)), "story": "Told late."},
+        "lock_roll": lambda: {"roll": roll, "why": "Its card was deleted."},
+        "set_visibility": lambda: {"roll": roll, "visibility": pick(["public", "private"])},
         "set_present": lambda: {"player": player, "present": chance(0.6), "deal": chance(0.3)},
         "adjust_pool": lambda: {"players": between(-2, 3), "dm": between(-2, 3)},
         "adjust_inspiration": lambda: {"player": player, "points": between(-2, 5)},
@@ -120,6 +164,7 @@ def invent(op, table, random):
             "tier": 1,
             "reaction": word(Reaction),
             "forget": fellows,
+            "hidden": pick([None, True, False]),
         },
         "remove_npc": lambda: {"npc": npc},
         "approve": lambda: {"proposal": one(table.proposals), "surcharge": pick([0, 0, 1])},
@@ -141,8 +186,13 @@ def invent(op, table, random):
     seat = {"dm": "dm", "player": player, "any": pick(["dm", player, player])}[COMMANDS[op].who]
     if op in ROLL_SPENDS and roll in table.rolls and chance(0.7):
         seat = table.rolls[roll].roller
-        if op == "disadvantage":
+        rule = table.spends.get(fields.get("spend"))
+        if (rule.effect if rule else op) in ("disadvantage", "subtract"):
             seat = player if seat == "dm" else "dm"
+    if op in ROLL_SPENDS and chance(0.1):
+        fields |= {"roll": None, "by_hand": True}
+    if op == "bear_burden":
+        seat = one(key for key, held in table.players.items() if held.burdens)
     if chance(0.05):
         seat = pick(SEATS)
     if seat in PLAYERS and chance(0.15):
@@ -152,6 +202,8 @@ def invent(op, table, random):
 
 def with_other_secrets(typed, random):
     other = dict(typed)
+    if typed.get("kind") == "death_save":  # Its target is never hidden.
+        typed = typed | {"target_visible": True}
     if typed.get("target") and not typed["target_visible"]:
         other["target"] = random.randint(5, 25)
     if typed.get("visibility") == "blind":
@@ -193,12 +245,15 @@ def has_null(value):
 
 
 class Evening(RuleBasedStateMachine):
-    @initialize(variants=st.sampled_from([True, False]), tokens=st.integers(3, 9))
-    def sit_down(self, variants, tokens):
+    @initialize(variants=st.sampled_from([True, False]), tokens=st.integers(3, 9), luck=st.integers(0, 2**32))
+    def sit_down(self, variants, tokens, luck):
         self.game, self.twin = Game(PARTY), Game(PARTY)
         for game in (self.game, self.twin):
             if variants:
                 game.set(**dict.fromkeys(SWITCHES, True))
+            random = Random(f"{luck} {tokens}")
+            for _ in HOUSE_SPENDS:
+                attempt(game.play, "dm", parse(invent("set_spend", game.table, random)[1] | {"as": None}))
             game.dm.start_session(tokens=tokens)
             game.ana.gets(6)
             game.bob.gets(3)
@@ -223,6 +278,8 @@ class Evening(RuleBasedStateMachine):
         game, twin = self.game, self.twin
         command, other = parse(typed), parse(with_other_secrets(typed, random))
         roll = game.table.rolls.get(typed.get("roll"))
+        if roll and self.would_tell_the_twins_apart(typed, roll):
+            return
         blind = (roll.visibility if roll else typed.get("visibility")) == "blind"
         luck = random.random()
         before, snapshot = game.table, msgspec.json.encode(game.table)
@@ -249,6 +306,7 @@ class Evening(RuleBasedStateMachine):
         twin.ledger.append(mirrored[1])
         self.load(outcome)
         self.check_tokens(before, after, outcome)
+        self.check_flows(before, after, outcome)
         self.check_quote(quoted, actor, before, after, outcome)
         self.check_undo(before, after, outcome)
         self.check_offers(random.choice(["dm", *PARTY]))
@@ -266,12 +324,22 @@ class Evening(RuleBasedStateMachine):
         return frame(played) if isinstance(played, Refusal) else played[1].entry.flows
 
     @staticmethod
-    def may_turn_on_a_secret(actor, typed):
+    def would_tell_the_twins_apart(typed, roll):
+        """Revealing a blind roll shows its dice, as it should. A death save's new target is always shown."""
+        if typed["op"] == "set_target":
+            return roll.kind == "death_save"
+        return typed["op"] == "set_visibility" and roll.visibility == "blind"
+
+    def buys_success(self, typed):
+        rule = self.game.table.spends.get(typed.get("spend"))
+        return (rule.effect if rule and typed["op"] == "spend" else typed["op"]) == "succeed"
+
+    def may_turn_on_a_secret(self, actor, typed):
         """`succeed` is refused on a hidden success, and the DM's later spends go by what the DM sees."""
+        declares = any(map(self.buys_success, typed.get("declared", ()))) and typed["visibility"] != "blind"
         if actor == "dm":
-            return typed["op"] in ROLL_SPENDS
-        declares = {"op": "succeed"} in typed.get("declared", ()) and typed["visibility"] != "blind"
-        return typed["op"] == "succeed" or declares
+            return typed["op"] in ROLL_SPENDS or declares
+        return self.buys_success(typed) or declares
 
     def load(self, outcome):
         stored = msgspec.json.decode(msgspec.json.encode(outcome), type=Outcome)
@@ -284,9 +352,16 @@ class Evening(RuleBasedStateMachine):
         if op not in MINTS:
             assert after.pool.players + after.pool.dm == before.pool.players + before.pool.dm
 
+    def check_flows(self, before, after, outcome):
+        for key in before.players | after.players:
+            was, now = (
+                table.players[key].inspiration if key in table.players else 0 for table in (before, after)
+            )
+            assert now - was == sum(flow.inspiration for flow in outcome.entry.flows if flow.by == key)
+
     def check_quote(self, quoted, actor, before, after, outcome):
         op = outcome.entry.op
-        if op == "alter_scene" and actor != "dm":
+        if op in ("alter_scene", "flashback") and "proposals" in outcome.changes:
             assert quoted.cost == after.proposals[next(iter(outcome.changes["proposals"]))].cost
         elif op in (*ROLL_SPENDS, "plan", "flashback", "alter_scene", "give", "approve"):
             assert quoted.cost == price_paid(before, after, actor, outcome)
@@ -295,7 +370,7 @@ class Evening(RuleBasedStateMachine):
     def check_updates(self, here, there, outcome):
         for seat, (entry, patch) in here.items():
             assert seat == "dm" or here[seat] == there[seat]
-            assert entry == wire(seen_entry(outcome, seat))
+            assert entry == wire(seen_entry(outcome, seat, self.game.table))
             self.views[seat] = merge(self.views[seat], patch)
 
     def check_undo(self, before, after, outcome):
@@ -306,23 +381,23 @@ class Evening(RuleBasedStateMachine):
         if entry.undoable:
             # A roll that was reported stays reported, and a removed player's rolls stay gone.
             rolls = {"rolls": before.rolls} if entry.op in ("report_roll", "remove_player") else {}
-            assert msgspec.structs.replace(undone[0], seq=before.seq, **rolls) == before
+            assert msgspec.structs.replace(undone[0], seq=before.seq, seated=before.seated, **rolls) == before
 
     def check_offers(self, seat):
         game = self.game
-        for subject in (*list(game.table.rolls)[-1:], Upcoming("attack")):
+        for subject in (*list(game.table.rolls)[-1:], Upcoming("attack"), None):
             found = attempt(offers, game.table, seat, subject, game.now)
             if seat != "dm":
                 assert frame(found) == frame(attempt(offers, self.twin.table, seat, subject, game.now))
-            if isinstance(subject, str) and not isinstance(found, Refusal):
-                for offer in found:
-                    self.check_offer(seat, offer, game.table.rolls[subject])
+            if not isinstance(subject, Upcoming) and not isinstance(found, Refusal):
+                for offer in found if subject else found[-1:]:
+                    self.check_offer(seat, offer, game.table.rolls.get(subject))
 
     def check_offer(self, seat, offer, roll):
         played = self.decide(self.game, seat, parse(wire(offer.command) | {"story": "Told."}), 0)
         if offer.why_not:
             assert played.message == offer.why_not
-        elif offer.command.op == "succeed" and roll.success:
+        elif roll and roll.success and self.buys_success(wire(offer.command)):
             assert (played.code, roll.target_visible) == ("no_effect", False)
         else:
             assert price_paid(self.game.table, played[0], seat, played[1]) == offer.cost
@@ -334,11 +409,18 @@ class Evening(RuleBasedStateMachine):
         for player in table.players.values():
             assert min(player.inspiration, player.burdens) >= 0
             assert player.inspiration <= player.character.level or not table.settings.level_cap
+            assert player.inspiration <= table.settings.cap or not table.settings.cap
 
     @invariant()
     def the_ledger_and_a_snapshot_each_rebuild_the_table(self):
         assert self.loaded == self.game.table
         assert msgspec.json.decode(msgspec.json.encode(self.game.table), type=Table) == self.game.table
+
+    @invariant()
+    def its_rules_file_holds_its_rules(self):
+        table = self.game.table
+        rules = rules_file.parse(rules_file.write(table))
+        assert (rules.settings, rules.spends) == (table.settings, table.spends)
 
     @invariant()
     def each_seats_patches_rebuild_its_view(self):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.rules.game import refused
-from tokenflip_rules import Item, Regard
+from tokenflip_rules import Item, Regard, quote_proposal
 
 
 def price(game, start, to, tier=1):
@@ -44,8 +44,16 @@ def test_ruling_a_table_can_raise_that_step_to_4(game):
     assert price(game, "intense_negative", "intense_positive", tier=2) == 8
 
 
-def test_ruling_every_other_move_counts_along_the_ladder(game):
-    assert price(game, "hostile", "intense_positive") == 3
+@pytest.mark.parametrize(
+    ("start", "to", "steps"),
+    [
+        ("hostile", "intense_positive", 2),
+        ("friendly", "intense_negative", 2),
+        ("intense_negative", "indifferent", 2),
+    ],
+)
+def test_ruling_a_flashback_costs_its_cheapest_route(game, start, to, steps):
+    assert price(game, start, to) == steps
 
 
 def test_ruling_the_tier_is_the_targets_and_a_player_cannot_restate_it(game):
@@ -57,25 +65,89 @@ def test_ruling_the_tier_is_the_targets_and_a_player_cannot_restate_it(game):
 @pytest.mark.parametrize(
     ("level", "tier"), [(1, 1), (4, 1), (5, 2), (10, 2), (11, 3), (16, 3), (17, 4), (20, 4)]
 )
-def test_ruling_a_group_or_a_new_npc_takes_the_spenders_tier(game, level, tier):
+def test_ruling_a_group_takes_the_spenders_tier(game, level, tier):
     game.deal(20, 0)
     game.dm.set_character(player="ana", name="Robin", level=level)
     game.ana.rolls("check", 5, skill="Persuasion")
     assert game.ana.quote("group_flashback").cost == tier
-    game.ana.flashback(npc="guard", name="A guard", reaction="hostile", to="indifferent")
-    assert game.table.npcs["guard"].tier == game.pool[1] == tier
 
 
-@pytest.mark.parametrize(
-    ("rating", "tier"), [({"tier": 1}, 1), ({"challenge": 0.25}, 1), ({"challenge": 11}, 3)]
-)
-def test_a_new_npc_may_be_given_a_tier_or_a_challenge_rating(game, rating, tier):
-    game.ana.flashback(npc="guard", name="A guard", reaction="hostile", to="indifferent", **rating)
+def propose(game, **fields):
+    game.ana.flashback(**{"name": "Nolan", "reaction": "hostile", "to": "friendly"} | fields)
+    return next(iter(game.table.proposals))
+
+
+def test_example_the_dockhand_costs_2_at_any_level_once_the_dm_approves(game):
+    proposal = propose(game, story="We crewed together.")
+    assert (game.pool, game.table.npcs) == ((3, 2), {})
+    entry = game.dm.approve(proposal=proposal)
+    assert entry.text == (
+        "The DM approves, and Ana flips 2 tokens for a flashback: Nolan turns from hostile to friendly "
+        "toward Robin."
+    )
+    assert (game.pool, entry.story, entry.flows[0].by) == ((1, 4), "We crewed together.", "ana")
+
+
+@pytest.mark.parametrize(("rating", "tier"), [({}, 1), ({"tier": 4}, 4), ({"challenge": 11}, 3)])
+def test_ruling_only_the_dm_grades_a_newcomer(game, rating, tier):
+    game.deal(20, 0)
+    game.dm.approve(proposal=propose(game, npc="villain", tier=2, challenge=5), **rating)
+    assert (game.table.npcs["villain"].tier, game.pool[1]) == (tier, 2 * tier)
+    game.dm.flashback(npc="guard", name="A guard", reaction="hostile", to="indifferent", **rating)
     assert game.table.npcs["guard"].tier == tier
 
 
+def test_a_proposed_flashback_must_be_affordable_and_lapses_with_its_session(game):
+    proposal = propose(game)
+    with refused("invalid", "only its `tier`"):
+        game.dm.approve(proposal=proposal, surcharge=1)
+    with refused("not_enough"):
+        game.dm.approve(proposal=proposal, tier=2)
+    assert game.dm.reject(proposal=proposal).text == "The DM turns down Ana's flashback with Nolan."
+    propose(game)
+    game.deal(1, 4)
+    with refused("not_enough"):
+        propose(game)
+    game.dm.end_session()
+    assert not game.table.proposals
+
+
+def test_someone_new_with_a_known_name_is_that_npc(game):
+    game.dm.set_npc(name="Nolan", tier=3, reaction="indifferent")
+    game.dm.set_npc(name="NOLAN", tier=3, reaction="indifferent")
+    game.ana.flashback(name=" nolan ", reaction="hostile", to="friendly")
+    assert (len(game.table.npcs), game.pool) == (1, (0, 5))
+
+
+def test_an_npc_met_while_the_proposal_waited_is_priced_as_they_are(game):
+    proposal = propose(game)
+    game.dm.set_npc(name="Nolan", tier=3, reaction="indifferent")
+    assert quote_proposal(game.table, "bob", proposal, game.now).cost == 3
+    game.dm.approve(proposal=proposal)
+    assert (len(game.table.npcs), game.pool) == (1, (0, 5))
+
+
+def test_a_hidden_npc_comes_out_at_their_own_tier_and_under_the_players_name_for_them(game):
+    game.deal(10, 0)
+    game.dm.set_npc(
+        npc="token-7", name="Steward, the traitor", tier=2, reaction="intense_negative", hidden=True
+    )
+    proposal = propose(game, npc="token-7", name="Steward")
+    assert game.table.proposals[proposal].cost == 2
+    game.dm.approve(proposal=proposal)
+    assert game.pool == (6, 4)
+    assert game.ana.view["npcs"] == {
+        "token-7": {
+            "name": "Steward",
+            "tier": 2,
+            "reaction": "hostile",
+            "toward": {"ana": {"reaction": "friendly"}},
+        }
+    }
+
+
 def test_an_unknown_npc_must_be_introduced(game):
-    with refused("not_found", "give a `name` and `reaction`"):
+    with refused("not_found", "give a name and reaction"):
         game.ana.flashback(npc="guard", to="friendly")
 
 
@@ -163,3 +235,9 @@ def test_an_item_is_crossed_off_by_its_owner_or_the_dm(game):
     assert game.ana.remove_item(item=rope).text == "Ana crosses off rope."
     game.dm.remove_item(item=chalk)
     assert (game.table.items, game.pool) == ({}, (1, 4))
+
+
+def test_good_plannings_giver_joins_the_people_met_once(game):
+    game.ana.plan(item="rope", npc="Meepo")
+    game.bob.plan(item="chalk", npc="meepo")
+    assert [(npc.name, npc.reaction) for npc in game.table.npcs.values()] == [("Meepo", "indifferent")]

@@ -18,15 +18,14 @@ MODIFIER = 3
 
 
 def counted(kind, traits, rolled, target, *, keep=max, d20s=0, d6s=0, bonus=0):
-    # Each d20 comes with the die that would replace it, whether or not Lucky calls for that.
-    throws = product(range(1, 21), repeat=2)
-    faces = Counter(again if first == 1 and traits.get("lucky") else first for first, again in throws)
+    # The new d20s come with the one die that would replace a 1, whether or not Lucky calls for that.
+    naturals = Counter()
+    for again, *new in product(range(1, 21), repeat=d20s + 1):
+        if traits.get("lucky") and 1 in new and 1 not in rolled:
+            new[new.index(1)] = again
+        naturals[keep([*rolled, *new])] += 1
     wins = everything = 0
-    for new in product(faces, repeat=d20s):
-        natural = keep([*rolled, *new])
-        ways = 1
-        for face in new:
-            ways *= faces[face]
+    for natural, ways in naturals.items():
         for boosts in product(range(1, 7), repeat=d6s):
             success = max(natural, traits.get("minimum", 1)) + MODIFIER + bonus + sum(boosts) >= target
             if kind == "attack":

@@ -19,7 +19,7 @@ def test_example_the_chance_is_shown_first_and_that_3_points_make_it_certain(gam
         "Inspire": "30% to succeed",
         "Succeed": "Certain to succeed",
     }
-    assert game.ana.offers()["Inspire"].odds == (Odds(18, 0, 0.3, "3/10"),)
+    assert game.ana.offers()["Inspire"].odds == (Odds(18, 0, 0.3, "3/10", "0%", "30%"),)
 
 
 def test_a_hidden_or_unknown_target_gives_the_chances_against_10_15_20_and_25(game):

@@ -39,7 +39,6 @@ def test_case_spaces_and_line_ends_make_no_difference(clean, typed):
             "Choose mundane, unusual or supernatural.",
         ),
         ({"op": "approve", "proposal": "p", "effect": "brief"}, "Choose random, tenuous or lasting."),
-        ({"op": "claim", "reason": "pie"}, "Choose trait, ideal, bond, flaw or table."),
         ({"op": "bost"}, "'bost' is not a choice for `op`."),
         (NOLAN | {"teir": 1}, "'teir' is not a choice for a field's name."),
         (NOLAN | {"name": " "}, "“name” is blank."),
@@ -48,7 +47,7 @@ def test_case_spaces_and_line_ends_make_no_difference(clean, typed):
         (NOLAN | {"name": "n" * 201}, "“name” must be at most 200 characters."),
         (NOLAN | {"name": 7}, "`name` is not valid: expected `str"),
         ({"op": "plan"}, "Add `item` and `npc`."),
-        (ROLL | {"d20s": [21]}, "“d20s[0]” must be at most 20."),
+        (ROLL | {"d20s": [21]}, "“d20” must be at most 20."),
         (ROLL | {"d20s": [1] * 11}, "length <= 10"),
         ([], "expected `object`"),
     ],
@@ -62,6 +61,27 @@ def test_settings_and_prices_are_read_the_same_way(game):
     game.dm.configure(settings={"Level Cap": False, "Prices": {" Plan (magic) ": 3}})
     assert (game.table.settings.level_cap, game.table.settings.prices["plan_magic"]) == (False, 3)
     with refused("invalid", "level_cap"):
-        game.set(cap=False)
+        game.set(capped=False)
     with refused("invalid", "plan_magic"):
         game.set(prices={"magic": 3})
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"prices": {"boost": 101}}, "“Boost, a die” must be at most 100."),
+        ({"roll_window": 0}, "“Seconds a roll stays open” must be at least 1."),
+        ({"boost_die": 7}, "for “Boost die”. Choose 4, 6, 8, 10, 12 or 20."),
+        ({"off": ["bost"]}, "'bost' is not a choice for an option to turn off."),
+        ({"reasons": [{"name": "BOND"}]}, "There is a reason called “bond” already."),
+    ],
+)
+def test_a_wrong_setting_is_named_as_the_screen_names_it(game, settings, message):
+    with refused("invalid", message):
+        game.set(**settings)
+
+
+def test_a_reason_is_read_in_any_case_or_else_the_choices_are_named(game):
+    assert game.ana.claim(reason=" BOND ").text == "Ana claims 1 Inspiration for playing their bond."
+    with refused("invalid", "Choose trait, ideal, bond, flaw or table."):
+        game.ana.claim(reason="pie")

@@ -31,7 +31,12 @@ def test_the_server_rolls_the_dice_that_are_missing(game):
         ("check", 20, {"dc": 21}, False, False),
         ("save", 1, {"dc": 5, "modifier": 4}, True, False),
         ("check", 3, {"dc": 10, "minimum": 10}, True, False),
-        ("death_save", 10, {"dc": 15}, True, False),
+        ("death_save", 12, {"dc": 15}, False, False),
+        ("death_save", 8, {"target": 5}, True, False),
+        ("death_save", 10, {}, True, False),
+        ("attack", 1, {"dc": 5, "modifier": 10, "fumble_at": 0}, True, False),
+        ("attack", 2, {"dc": 5, "modifier": 10, "fumble_at": 2}, False, False),
+        ("attack", 20, {"dc": 15, "maximum": 10}, False, False),
         ("death_save", 9, {}, False, False),
         ("check", 20, {}, None, False),
     ],
@@ -105,8 +110,43 @@ def test_the_dm_may_set_a_target_late(game):
     entry = game.dm.set_target(target=12, target_visible=True)
     assert entry.text == "The DM sets a target of 12, and Robin's check succeeds."
     game.ana.rolls("death_save", 12)
-    with refused("invalid", "always 10"):
+    game.dm.set_target(target=15)
+    assert game.ana.view["rolls"][game.last_roll]["success"] is False
+    game.ana.rolls("initiative", 12)
+    with refused("invalid", "Initiative has no target"):
         game.dm.set_target(target=15)
+
+
+def test_a_locked_roll_takes_nothing_more_from_any_seat(game):
+    game.ana.rolls("check", 5, declared=["boost"], dice=[3], locked="It has no card.")
+    assert (game.roll.total, game.pool, game.ana.offers()) == (8, (2, 3), {})
+    for attempt in (game.ana.boost, game.dm.disadvantage, game.dm.reopen_roll):
+        with refused("roll_closed", "closed for good. It has no card."):
+            attempt()
+    with refused("roll_closed"):
+        game.dm.set_target(target=5)
+    with refused("no_effect"):
+        game.ana.lock_roll(why="Again.")
+
+
+def test_lucky_rerolls_once_in_a_whole_roll(game):
+    game.ana.rolls("attack", lucky=True, disadvantage=True, dice=[1, 12, 1])
+    assert (game.roll.d20s, game.roll.rerolled) == ((12, 1), (0,))
+    game.ana.rolls("attack", 6, lucky=True, luck_spent=True)
+    game.ana.advantage(dice=[1])
+    assert game.roll.d20s == (6, 1)
+
+
+def test_no_better_d20_is_sold_on_a_roll_at_its_maximum(game):
+    game.ana.rolls("check", 12, maximum=10)
+    with refused("no_effect", "counts for more"):
+        game.ana.advantage()
+
+
+def test_a_roll_keeps_the_name_of_the_character_who_made_it(game):
+    game.ana.rolls("death_save", 2)
+    game.dm.character_died(player="ana", heir="Wren")
+    assert game.ana.resolve_roll().text.startswith("Robin's death save")
 
 
 def test_the_view_keeps_open_rolls_and_the_latest_20(game):

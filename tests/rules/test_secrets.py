@@ -1,8 +1,10 @@
 """Who sees what. `test_any_evening` checks that no frame depends on a secret."""
 
 import pytest
+from msgspec.structs import replace
 
-from tests.rules.game import refused
+from tests.rules.game import refused, wire
+from tokenflip_rules import seen_entry
 
 
 @pytest.mark.parametrize(
@@ -55,12 +57,12 @@ def test_a_payment_is_public_even_when_its_roll_is_not(game):
     game.ana.gets(1)
     game.ana.rolls("check", 5, visibility="private")
     spend = game.ana.boost(dice=[4], story="I palm the key.")
-    assert (game.bob.hears.text, game.bob.hears.story) == ("Ana spends 1 token on a secret roll.", None)
+    assert (game.bob.hears.text, game.bob.hears.story) == ("Ana spends on a secret roll.", None)
     game.dm.undo(entry=spend.seq)
     assert game.bob.hears.text == f"The DM undoes entry {spend.seq}."
     assert "adds 4" in game.ana.hears.text
     game.ana.inspire(dice=[9])
-    assert game.bob.hears.text == "Ana spends 1 Inspiration on a secret roll."
+    assert game.bob.hears.text == "Ana spends on a secret roll."
 
 
 def test_a_free_spend_on_a_secret_roll_is_no_payment_to_tell_of(game):
@@ -73,3 +75,84 @@ def test_the_roller_of_a_blind_roll_hears_why_a_declared_spend_was_not_paid(game
     game.ana.rolls("check", 17, visibility="blind", declared=["inspire"])
     assert game.ana.hears.text.startswith("Inspire was not paid")
     assert "17" not in game.ana.hears.text
+
+
+@pytest.mark.parametrize("spender", ["ana", "dm"])
+def test_others_hear_nothing_of_what_was_bought_on_a_secret_roll(game, spender):
+    game.ana.gets(3)
+    game.ana.rolls("check", 5, visibility="private" if spender == "ana" else "blind")
+    game.ana.succeed() if spender == "ana" else game.dm.disadvantage(dice=[2])
+    heard = wire(game.viewer.hears)
+    assert heard["op"] == "secret"
+    assert heard.keys() <= {"seq", "op", "by", "at", "text", "session", "pool"}
+    assert heard["text"] == f"{'Ana' if spender == 'ana' else 'The DM'} spends on a secret roll."
+
+
+def test_a_cover_stored_in_format_1_is_told_as_sparingly(game):
+    game.ana.gets(3)
+    game.ana.rolls("check", 5, visibility="private")
+    entry = game.ana.succeed()
+    stored = replace(entry, text="Ana spends 3 Inspiration on a secret roll.", roll=None)
+    assert seen_entry(replace(game.ledger[-1], cover=stored), "bob", game.table) == game.bob.hears
+
+
+def test_whoever_is_seated_under_a_removed_players_id_inherits_no_secret(game):
+    game.ana.rolls("check", 17, visibility="private")
+    spend = game.ana.boost(dice=[4])
+    secret = game.ledger[-1]
+    game.dm.undo(entry=game.dm.remove_player(player="ana").seq)
+    assert seen_entry(secret, "ana", game.table) == spend
+
+    game.dm.remove_player(player="ana")
+    game.dm.seat_player(player="ana", name="Another Ana", character={"name": "Wren", "level": 1})
+    assert seen_entry(secret, "ana", game.table).op == "secret"
+    with refused("conflict", "Someone new"):
+        game.dm.undo(entry=spend.seq)
+    game.dm.add_story(entry=spend.seq, story="She palmed the key.")
+    assert game.ana.hears.op == "hidden"
+
+
+def test_visibility_can_change_and_spends_follow_it(game):
+    game.dm.rolls("attack", 20, visibility="private")
+    game.dm.set_visibility(visibility="public")
+    assert game.ana.offers()["Disadvantage"].why_not is None
+    with refused("forbidden", "not yours"):
+        game.ana.set_visibility(visibility="blind")
+    with refused("no_effect"):
+        game.dm.set_visibility(visibility="public")
+
+    game.ana.rolls("check", 5)
+    game.ana.set_visibility(visibility="blind")
+    assert game.last_roll not in game.ana.view["rolls"]
+    with refused("not_found"):
+        game.ana.set_visibility(visibility="public")
+
+
+def test_nothing_of_a_hidden_npc_reaches_a_player_until_it_is_revealed(game):
+    steward = {"npc": "steward", "name": "Steward, secretly the traitor", "tier": 2, "reaction": "hostile"}
+    first = game.dm.set_npc(**steward, hidden=True)
+    game.dm.set_npc(**steward | {"tier": 1})
+    game.dm.flashback(npc="steward", to="indifferent", story="The traitor smiles.")
+    game.dm.undo(entry=game.dm.remove_npc(npc="steward").seq)
+    heard = [seen_entry(outcome, "ana", game.table) for outcome in game.ledger[first.seq - 1 :]]
+    assert "traitor" not in str(wire([heard, game.ana.view]))
+    for ask in (game.ana.flashback, lambda **fields: game.ana.quote("flashback", **fields)):
+        with refused("not_found", "Nobody like that"):
+            ask(npc="steward", to="friendly")
+
+    game.dm.set_npc(**steward, hidden=False)
+    assert list(game.ana.view["npcs"]) == ["steward"]
+
+
+def test_a_personality_is_seen_by_its_player_and_the_dm_and_ends_with_the_character(game):
+    game.ana.set_personality(flaw="I serve the cult.")
+    assert (
+        game.ana.view["personalities"]
+        == game.dm.view["personalities"]
+        == {"ana": {"flaw": "I serve the cult."}}
+    )
+    assert "cult" not in str(wire([game.bob.view, game.bob.hears]))
+    with refused("no_effect"):
+        game.ana.set_personality(flaw="I serve the cult.")
+    game.dm.character_died(player="ana")
+    assert game.table.personalities == {}

@@ -75,5 +75,5 @@ def test_a_table_without_the_pool_deals_no_tokens():
     game.set(pool=False)
     assert game.dm.start_session().text == "Session 1 begins with 5 players."
     assert game.pool == (0, 0)
-    with refused("forbidden", "turn “pool” on"):
+    with refused("forbidden", "without the token pool"):
         game.ana.plan(item="rope", npc="Meepo")

@@ -79,7 +79,7 @@ def test_death_is_never_inferred_and_the_heir_can_be_named_later(game):
 
 
 def test_what_npcs_felt_for_the_dead_does_not_pass_to_the_heir(game):
-    game.cy.flashback(npc="pip", name="Pip", reaction="indifferent", to="friendly")
+    game.dm.flashback(npc="pip", name="Pip", reaction="indifferent", to="friendly", toward="cy")
     game.dm.character_died(player="cy")
     assert game.table.npcs["pip"].toward == {}
 
@@ -105,14 +105,14 @@ def test_turning_the_cap_back_on_takes_the_excess(game):
     game.cy.gets(8)
     assert (
         game.set(level_cap=True).text
-        == "The DM turns “level cap” on. Cy loses 5 Inspiration to the cap of 3."
+        == "The DM turns “Cap at level” on. Cy loses 5 Inspiration to the cap of 3."
     )
 
 
 def test_an_award_for_the_table_is_1_and_cannot_be_claimed(game):
     game.dm.award(player="ana", reason="table", story="Brought pie")
     assert game.ana.player.inspiration == 1
-    with refused("invalid", "no detriment"):
+    with refused("invalid", "has a detriment"):
         game.dm.award(player="ana", reason="table", degree="detriment")
     with refused("invalid", "trait, ideal, bond or flaw"):
         game.ana.claim(reason="table")
@@ -138,13 +138,13 @@ def test_a_rejected_claim_earns_nothing(game):
 
 def test_a_table_without_stacking_has_no_inspiration(game):
     game.set(stacking=False)
-    with refused("forbidden", "turn “stacking” on"):
+    with refused("forbidden", "without Inspiration"):
         game.dm.award(player="ana", reason="bond")
 
 
 def test_giving_needs_spend_for_others_and_a_friend_with_room(game):
     game.ana.gets(4)
-    with refused("forbidden", "spend for others"):
+    with refused("forbidden", "Spend for others"):
         game.ana.give(to="bob")
     game.set(spend_for_others=True)
     with refused("no_effect", "another player"):
@@ -186,7 +186,7 @@ class TestSpending:
     def test_with_extra_dice_friends_can_pile_on(self, game):
         game.bob.gets(1)
         game.ana.rolls("check", 2, 3, advantage=True)
-        with refused("no_effect", "extra dice"):
+        with refused("no_effect", "Extra dice"):
             game.ana.inspire()
         game.set(extra_dice=True, spend_for_others=True)
         game.ana.inspire(dice=[4])
@@ -198,7 +198,7 @@ class TestSpending:
         assert game.ana.succeed().text == "Ana spends 3 Inspiration and Robin's attack succeeds."
         assert (game.roll.success, game.roll.critical, game.roll.fumble) == (True, False, False)
         assert game.ana.player.inspiration == 2
-        assert game.ana.resolve_roll().text == "Robin's attack stands at 1, a success by Inspiration."
+        assert game.ana.resolve_roll().text == "Robin's attack stands at 1, a paid success."
 
     def test_ruling_succeed_does_not_apply_to_initiative(self, game):
         game.ana.rolls("initiative", 2)

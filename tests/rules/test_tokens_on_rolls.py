@@ -78,7 +78,7 @@ def test_spend_for_others_opens_a_friends_roll_but_never_the_dms(game):
 def test_tokens_work_on_saving_throws_only_with_tokens_on_saves(game, kind):
     game.ana.rolls(kind, 5)
     for spend in (game.ana.boost, game.ana.advantage, game.dm.disadvantage):
-        with refused("forbidden", "tokens on saves"):
+        with refused("forbidden", "Tokens on saves"):
             spend()
     game.set(tokens_on_saves=True)
     game.ana.boost(dice=[6])

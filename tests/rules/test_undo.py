@@ -57,7 +57,7 @@ def test_a_count_that_would_go_negative_names_the_spend_to_undo_first(game):
 
 
 def test_an_effect_changed_again_names_the_later_change(game):
-    first = game.cy.flashback(npc="pip", name="Pip", reaction="hostile", to="indifferent")
+    first = game.dm.flashback(npc="pip", name="Pip", reaction="hostile", to="indifferent", toward="cy")
     blocked_by(game, first, game.cy.flashback(npc="pip", to="friendly"))
     assert (game.table.npcs, game.pool) == ({}, (3, 2))
 
@@ -95,10 +95,10 @@ def test_a_refund_past_the_cap_names_the_setting_that_brought_the_cap_back(game)
 
 
 def test_when_nothing_can_be_undone_first_the_remedy_is_a_correction(game):
-    ended = game.dm.end_round(round="Round 1")
-    game.dm.end_session()
+    seated = game.dm.seat_party(text="Flo, Wren, 3")
+    game.flo.rolls("check", 5)
     with refused("conflict", "Make a correction instead."):
-        game.dm.undo(entry=ended.seq)
+        game.dm.undo(entry=seated.seq)
 
 
 def test_on_a_roll_resolved_since_the_price_returns_and_the_roll_stays(game):
@@ -150,6 +150,72 @@ def test_undo_brings_back_no_proposal_of_a_player_who_has_left(game):
 
 
 def test_undo_brings_back_no_npcs_regard_for_a_player_who_has_left(game):
-    game.cy.flashback(npc="pip", name="Pip", reaction="hostile", to="indifferent")
+    game.dm.flashback(npc="pip", name="Pip", reaction="hostile", to="indifferent", toward="cy")
     removal = game.dm.remove_npc(npc="pip")
     blocked_by(game, removal, game.dm.remove_player(player="cy"))
+
+
+def test_a_session_ended_by_a_slip_goes_on_with_its_rolls_and_proposals(game):
+    game.ana.rolls("check", 5)
+    game.bob.alter_scene(cause="mundane", effect="random")
+    before = game.dm.view
+    game.dm.undo(entry=game.dm.end_session().seq)
+    assert game.dm.view == before
+
+
+def test_undoing_a_sessions_end_reopens_no_roll_that_was_locked_since(game):
+    game.ana.rolls("check", 5)
+    ended = game.dm.end_session()
+    game.dm.lock_roll(why="Its card was deleted.")
+    game.dm.undo(entry=ended.seq)
+    assert not game.roll.open
+
+
+def test_a_session_started_by_a_slip_gives_the_last_one_back(game):
+    game.ana.plan(item="rope", npc="Meepo")
+    before = game.dm.view
+    ended = game.dm.end_session()
+    started = game.dm.start_session(present=[], tokens=8)
+    blocked_by(game, started, game.dm.plan(item="a trap", npc="Meepo"))
+    game.dm.undo(entry=ended.seq)
+    assert game.dm.view == before
+
+
+def test_a_target_set_on_the_wrong_roll_comes_off_even_once_it_has_closed(game):
+    game.ana.rolls("check", 5)
+    slip = game.dm.set_target(target=15)
+    game.ana.resolve_roll()
+    game.dm.undo(entry=slip.seq)
+    assert (game.roll.target, game.roll.success, game.ana.hears.text) == (
+        None,
+        None,
+        f"The DM undoes entry {slip.seq}.",
+    )
+
+
+def test_an_award_that_lifted_an_heir_stands_while_the_heir_keeps_the_levels(game):
+    award = game.dm.award(player="bob", reason="bond")
+    death = game.dm.character_died(player="bob")
+    later = game.dm.award(player="bob", reason="flaw")
+    with refused("conflict", f"set an heir's level. Undo entry {death.seq} first"):
+        game.dm.undo(entry=award.seq)
+    for entry in (later, death, award):
+        game.dm.undo(entry=entry.seq)
+    assert (game.bob.player.inspiration, game.bob.player.character.level) == (0, 8)
+
+
+def test_undoing_a_removal_says_that_a_new_link_is_needed(game):
+    entry = game.dm.undo(entry=game.dm.remove_player(player="ana").seq)
+    assert entry.text.endswith("Ana is back, and needs a new link.")
+
+
+def test_a_spend_that_came_too_late_for_its_card_comes_off_the_locked_roll(game):
+    game.ana.rolls("check", 5)
+    game.ana.boost(dice=[2])
+    shown = list(game.roll.spends)
+    late = game.ana.boost(dice=[6])
+    game.ana.lock_roll(why="Its card was deleted.")
+    game.dm.lock_roll(why="Another reason.", shown=shown)
+    assert (game.roll.locked, len(game.roll.unshown)) == ("Its card was deleted.", 1)
+    game.dm.undo(entry=late.seq)
+    assert (game.roll.total, game.roll.unshown, game.roll.open, game.pool) == (7, (), False, (2, 3))

@@ -114,7 +114,7 @@ def test_a_new_table_plays_both_systems_with_no_variant():
 def test_prices_are_data_and_change_one_at_a_time(game):
     game.set(prices={"played": 3})
     entry = game.set(prices={"boost": 2}, roll_window=60)
-    assert entry.text == "The DM sets the “boost” price to 2 and sets “roll window” to 60 seconds."
+    assert entry.text == "The DM sets “Boost, a die” to 2 and sets “Seconds a roll stays open” to 60."
     game.dm.award(player="ana", reason="bond")
     game.ana.rolls("check", 5, declared=["boost", "advantage"], dice=[1, 1])
     assert (game.pool, game.ana.player.inspiration, game.roll.closes_at) == ((0, 5), 3, game.now + 60)
