@@ -4,18 +4,20 @@ from collections.abc import AsyncIterator, Iterator
 from hashlib import sha256
 from io import TextIOWrapper
 from itertools import count
-from typing import Annotated, BinaryIO, TextIO, TypeVar
+from typing import Annotated, Any, BinaryIO, TextIO, TypeVar
+from zlib import crc32
 
-from msgspec import DecodeError, Meta, Raw, Struct, json
-from msgspec.structs import replace
+from msgspec import DecodeError, Meta, Struct, json, structs
 
 from tokenflip_rules import Changes, Refusal
 
 from . import limits, tables
-from .campaign import FORMAT, HEAD_BYTES, PAGE, TABLE_ID, Campaign, Line, decode_line, encode
+from .campaign import FORMAT, HEAD_BYTES, PAGE, TABLE_ID, Campaign, Line, encode, numbered_line
 from .stores import Store, StoreError
 
 T = TypeVar("T")
+
+CHANGED = "it has changed since it was exported. If you edited it yourself, add --edited"
 
 
 class AnyHeader(Struct):
@@ -25,24 +27,22 @@ class AnyHeader(Struct):
 class Header(AnyHeader):
     table: Annotated[str, Meta(pattern=TABLE_ID)]
     entries: Annotated[int, Meta(ge=1)]
+    check: int | None = None  # Of the table's id, which no mark covers. Format 1 has none.
 
 
-class Parts(Struct):
-    changes: dict[str, Raw]
-    before: dict[str, Raw] | None = None
+class Verbatim(Struct, omit_defaults=True):
+    """A line as its file has it, spacing aside. A `Line` drops unknown parts and fills in newer defaults."""
 
-
-class Outline(Struct):
-    """Which parts of the table a line names. Decoding a `Line` drops unknown ones without a word."""
-
-    outcome: Parts
+    mark: int
+    id: str
+    outcome: dict[str, Any]
+    keys: Any = None
 
 
 class Marker:
-    """Marks each line by all that the file holds up to it.
+    """Marks each line by all that the file holds up to it, so the first wrong mark names a changed line.
 
-    A server knows a ledger by its last mark. If a file kept its marks while its keys were left out or its
-    values edited, a server with the old table in memory would take the imported one for it.
+    A server knows a ledger by its last mark, so neither can it take an altered import for the table it has.
     """
 
     def __init__(self) -> None:
@@ -56,18 +56,22 @@ class Marker:
 async def export(store: Store, table: str, *, with_keys: bool) -> AsyncIterator[bytes]:
     campaign = await tables.fetch(store, table)
     last, marked = campaign.table.seq, Marker()
-    yield encode(Header(FORMAT, table, last)) + b"\n"
+    yield encode(Header(FORMAT, table, last, crc32(table.encode()))) + b"\n"
     for first in range(1, last + 1, PAGE):
         end = min(first + PAGE - 1, last)
         page = await store.read(table, first, end)
+        # Decoded even where they need no change: a backup that could not be imported must not pass for one.
+        lines = [numbered_line(raw, due) for due, raw in enumerate(page, first)]
         if len(page) != end - first + 1 or (end == last and not page[-1].startswith(campaign.head)):
             raise StoreError("The table was deleted or restored during the export. Export it again.")
         if not with_keys:
-            page = [encode(replace(decode_line(raw), keys=None)) for raw in page]
+            page = [encode(structs.replace(line, keys=None)) for line in lines]
         yield b"\n".join(map(marked, page)) + b"\n"
 
 
-async def restore(store: Store, file: BinaryIO) -> tuple[str, Campaign]:
+async def restore(
+    store: Store, file: BinaryIO, *, replace: bool = False, edited: bool = False
+) -> tuple[str, Campaign]:
     """Import a file, all or nothing, and return the table's id and state."""
     # A byte that is not UTF-8 is carried as far as its own line, so that the refusal can name it.
     rows = _rows(TextIOWrapper(file, "utf-8-sig", errors="surrogateescape"))
@@ -77,32 +81,40 @@ async def restore(store: Store, file: BinaryIO) -> tuple[str, Campaign]:
     if (version := _decoded(number, row, AnyHeader, "a Tokenflip export's header").tokenflip) > FORMAT:
         raise _fault(number, f"the file is in format {version} and this Tokenflip reads {FORMAT}. Upgrade it")
     header = _decoded(number, row, Header, "a Tokenflip export's header")
+    if version > 1 and not edited and header.check != crc32(header.table.encode()):
+        raise _fault(number, CHANGED)
 
     campaign = Campaign()
-    taken = Refusal("conflict", f"The table {header.table} exists already. Delete it first to replace it.")
-    if await store.snapshot(header.table):
-        raise taken
-    if not await store.create(header.table, _pages(rows, number, header, campaign), lambda: encode(campaign)):
-        raise taken
+    pages = _pages(rows, number, header, campaign, trusted=edited)
+    if not await store.create(header.table, pages, campaign.snapshot, replace=replace):
+        raise Refusal(
+            "conflict", f"The file is sound, but the table {header.table} exists already. Add --replace."
+        )
     return header.table, campaign
 
 
 def _pages(
-    rows: Iterator[tuple[int, str]], number: int, header: Header, campaign: Campaign
+    rows: Iterator[tuple[int, str]], number: int, header: Header, campaign: Campaign, *, trusted: bool
 ) -> Iterator[list[bytes]]:
     page: list[bytes] = []
     marked = Marker()
     for number, row in rows:
         line = _decoded(number, row, Line, "a whole ledger entry")
-        parts = _decoded(number, row, Outline, "a whole ledger entry").outcome
-        if unknown := {*parts.changes, *(parts.before or ())} - Changes.__optional_keys__:
+        verbatim = _decoded(number, row, Verbatim, "a whole ledger entry")
+        parts = {*verbatim.outcome["changes"], *(verbatim.outcome.get("before") or ())}
+        if unknown := parts - Changes.__optional_keys__:
             raise _fault(number, f"it changes {min(unknown)[:60]!r}, which is no part of a table")
         due = campaign.table.seq + 1
         if due > header.entries:
             raise _fault(number, f"the header promises only {header.entries} entries")
         if line.outcome.entry.seq != due:
             raise _fault(number, f"it holds entry {line.outcome.entry.seq} where entry {due} is due")
-        page.append(raw := marked(encode(line)))
+        # The earliest exports of format 1 kept the store's random marks, as the founding line's id shows.
+        trusted = trusted or (header.tokenflip == due == 1 and line.id == f"server-{line.mark}")
+        raw = marked(written := encode(verbatim))
+        if raw != written and not trusted:
+            raise _fault(number, CHANGED)
+        page.append(raw)
         campaign.enter(line, raw)
         if len(page) == PAGE:
             yield page

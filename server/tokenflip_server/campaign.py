@@ -1,11 +1,14 @@
 """A table's ledger as it is stored, and the state that its lines add up to."""
 
+import logging
 import random
 import re
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from typing import Annotated
+from zlib import crc32
 
-from msgspec import DecodeError, Meta, Struct, json
+from msgspec import DecodeError, Meta, Raw, Struct, json
 from msgspec.structs import replace
 
 from tokenflip_rules import BLANK, Outcome, Table, replay
@@ -13,7 +16,9 @@ from tokenflip_rules import BLANK, Outcome, Table, replay
 from .keys import KeyChanges, Keys, with_changes
 from .stores import Store, StoreError
 
-FORMAT = 1
+log = logging.getLogger("tokenflip")
+
+FORMAT = 2  # Lines of format 1 read as they are. Its snapshots lack what `replay` now derives.
 IDS_REMEMBERED = 256
 SNAPSHOT_EVERY = 256
 PAGE = 500
@@ -40,13 +45,13 @@ def new_line(outcome: Outcome, id: str | None = None, keys: KeyChanges | None = 
 
 
 class Campaign(Struct):
-    """Where a ledger stands. Encoded, this is the snapshot."""
+    """Where a ledger stands."""
 
-    format: int = FORMAT
     head: bytes = b""
     table: Table = BLANK
     keys: Keys = {}
     ids: dict[str, int] = {}  # The latest commands' seats and ids, oldest first.
+    played_at: float | None = None
 
     def enter(self, line: Line, raw: bytes, table: Table | None = None) -> None:
         """Add the next line. `table` is its result, where that is known already."""
@@ -54,6 +59,8 @@ class Campaign(Struct):
         self.head = raw[:HEAD_BYTES]
         if line.keys:
             self.keys = with_changes(self.keys, line.keys)
+        else:
+            self.played_at = line.outcome.entry.at
         self.ids[f"{line.outcome.entry.by}\n{line.id}"] = self.table.seq
         if self.table.seq % SNAPSHOT_EVERY == 0:
             self.ids = dict(list(self.ids.items())[-IDS_REMEMBERED:])
@@ -62,47 +69,61 @@ class Campaign(Struct):
         return self.ids.get(f"{seat}\n{id}")
 
     def snapshot(self) -> bytes:
-        return encode(self)
+        campaign = encode(self)
+        return encode(Snapshot(FORMAT, crc32(campaign, FORMAT), Raw(campaign)))
 
     def fork(self) -> "Campaign":
         return replace(self, ids=dict(self.ids))
 
 
-class AnySnapshot(Struct):
+class Snapshot(Struct):
+    """A campaign as it is stored. It is a short cut: if anything is wrong with it, the ledger is replayed."""
+
     format: int
+    check: int | None = None
+    campaign: Raw = Raw()
 
 
 class Diverged(Exception):
     """The stored ledger does not continue this campaign: it was deleted, replaced or rolled back."""
 
 
-async def load(store: Store, table: str) -> Campaign | None:
+async def load(store: Store, table: str, *, mend: bool = True) -> Campaign | None:
+    """A table as its ledger has it. `mend` stores a snapshot in place of one that was no use."""
     if not re.match(TABLE_ID, table):  # Only a plain id ever becomes part of a store's key.
         return None
-    for _ in range(3):  # The table may be replaced between the two reads.
-        snapshot = await store.snapshot(table)
-        if snapshot is None:
-            return None
-        campaign = _from_snapshot(snapshot)
-        try:
-            async for line, raw in lines_after(store, table, campaign):
-                campaign.enter(line, raw)
-        except Diverged:
-            continue
-        return campaign
-    raise StoreError("This table's snapshot does not match its ledger. Restore it from a backup.")
+    if campaign := _from_snapshot(await store.snapshot(table)):
+        with suppress(Diverged):
+            return await _caught_up(store, table, campaign)
+    try:
+        campaign = await _caught_up(store, table, Campaign())
+    except Diverged:
+        raise StoreError("This table was replaced while it was being read. Try again.") from None
+    if not campaign.head:
+        return None
+    if mend:
+        log.info("Rebuilt the table %s from its ledger of %d entries.", table, campaign.table.seq)
+        with suppress(StoreError):  # A full store can still be read.
+            await store.keep_snapshot(table, campaign.snapshot())
+    return campaign
+
+
+async def _caught_up(store: Store, table: str, campaign: Campaign) -> Campaign:
+    async for line, raw in lines_after(store, table, campaign):
+        campaign.enter(line, raw)
+    return campaign
 
 
 async def lines_after(store: Store, table: str, campaign: Campaign) -> AsyncIterator[tuple[Line, bytes]]:
     """The stored lines after the campaign's head. The caller enters each."""
     while True:
         seq = campaign.table.seq
-        page = await store.read(table, seq, seq + PAGE)
-        if not page or not page[0].startswith(campaign.head):
+        page = await store.read(table, seq or 1, seq + PAGE)
+        if seq and not (page and page.pop(0).startswith(campaign.head)):
             raise Diverged
-        for raw in page[1:]:
-            yield stored_line(raw), raw
-        if len(page) <= PAGE:
+        for due, raw in enumerate(page, seq + 1):
+            yield numbered_line(raw, due), raw
+        if len(page) < PAGE:
             return
 
 
@@ -114,17 +135,32 @@ async def outcomes(store: Store, table: str, span: range) -> list[Outcome]:
     return found
 
 
-def _from_snapshot(snapshot: bytes) -> Campaign:
-    try:
-        if (found := json.decode(snapshot, type=AnySnapshot).format) != FORMAT:
-            raise StoreError(f"This table is stored in format {found}. Upgrade Tokenflip to open it.")
-        return json.decode(snapshot, type=Campaign)
-    except DecodeError as error:
-        raise StoreError("This table's snapshot is damaged. Restore it from a backup.", error) from error
+def _from_snapshot(stored: bytes | None) -> Campaign | None:
+    with suppress(DecodeError, UnicodeError):
+        snapshot = json.decode(stored or b"", type=Snapshot)
+        if snapshot.check == crc32(snapshot.campaign, FORMAT):
+            return json.decode(snapshot.campaign, type=Campaign)
+        if snapshot.format > FORMAT:
+            raise StoreError(
+                f"This table is stored in format {snapshot.format}. Upgrade Tokenflip to open it."
+            )
+    return None
 
 
 def stored_line(raw: bytes) -> Line:
     try:
         return decode_line(raw)
-    except DecodeError as error:
+    except (DecodeError, UnicodeError) as error:
         raise StoreError("This table has an entry that this server cannot read.", error) from error
+
+
+def numbered_line(raw: bytes, due: int) -> Line:
+    try:
+        line = stored_line(raw)
+    except StoreError as error:
+        raise StoreError(error.message, f"entry {due}: {error.__cause__}") from error
+    if line.outcome.entry.seq != due:
+        raise StoreError(
+            "This table's ledger has a gap. Restore it from a backup.", f"entry {due} is missing"
+        )
+    return line

@@ -19,6 +19,5 @@ def command(*words: str) -> str:
 
 def table_command(store: Store, *words: str) -> str:
     """`tokenflip table WORDS`, for this store. It names folders of the host's, and never a password."""
-    if flags := store.flags:
-        return command("table", *words, *flags)
-    return command("table", *words) + ' --redis "$TOKENFLIP_REDIS"'
+    typed = command("table", *words, *store.flags)
+    return typed if {"--data", "--redis"} & {*store.flags} else typed + ' --redis "$TOKENFLIP_REDIS"'

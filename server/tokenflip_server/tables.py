@@ -1,12 +1,15 @@
 """What a host does to whole tables. It works beside running servers, which learn of it from the ledger."""
 
+import re
 import secrets
 import time
+import unicodedata
+from collections.abc import AsyncIterator, Callable
 
 from tokenflip_rules import DM, VIEWER, Refusal, founding
 
 from . import keys
-from .campaign import Campaign, encode, load, new_line
+from .campaign import Campaign, Line, encode, load, new_line
 from .frames import KeyRequest, Revoke, Rotate
 from .key_requests import key_line
 from .stores import Append, Store, StoreError
@@ -19,7 +22,7 @@ async def create(store: Store, name: str, origin: str) -> dict[str, str]:
     line = new_line(founding(name, round(time.time(), 3)), keys={keys.fingerprint(key): DM})
     campaign = Campaign()
     campaign.enter(line, raw := encode(line))
-    if not await store.create(table, [[raw]], lambda: encode(campaign)):
+    if not await store.create(table, [[raw]], campaign.snapshot):
         return await create(store, name, origin)
     return handout(origin, table, key)
 
@@ -29,10 +32,43 @@ def handout(origin: str, table: str, dm_key: str) -> dict[str, str]:
 
 
 async def fetch(store: Store, table: str) -> Campaign:
-    campaign = await load(store, table)
+    # Only servers store snapshots: a newer command line must not lock an older server out by looking.
+    campaign = await load(store, table, mend=False)
     if campaign is None:
         raise no_such(store, table)
     return campaign
+
+
+async def every(store: Store) -> AsyncIterator[tuple[str, Campaign | StoreError]]:
+    """Each table, or what is wrong with it."""
+    for table in await store.tables():
+        try:
+            if campaign := await load(store, table, mend=False):
+                yield table, campaign
+        except StoreError as error:
+            await store.tables()  # One damaged table must not hide the rest, but a lost store ends the list.
+            yield table, error
+
+
+async def find(store: Store, typed: str) -> str:
+    """The id of the table that a host means: by its id, any link to it, or a name that it alone has."""
+    link = re.search(r"/t/([\w-]+)/?(#.*)?$", typed.strip())
+    if (table := (link[1] if link else typed.strip()).lower()) in await store.tables():
+        return table
+    named = [
+        table
+        async for table, found in every(store)
+        if isinstance(found, Campaign) and _plain(found.table.name) == _plain(typed)
+    ]
+    if len(named) > 1:
+        raise Refusal("conflict", f"Several tables are called {typed!r}. Give one's id: {', '.join(named)}.")
+    if not named:
+        raise no_such(store, link[1] if link else typed.partition("#")[0])  # The rest could be a key.
+    return named[0]
+
+
+def _plain(name: str) -> list[str]:
+    return unicodedata.normalize("NFKC", name).casefold().split()
 
 
 def no_such(store: Store, table: str) -> Refusal:
@@ -55,12 +91,19 @@ async def revoke(store: Store, table: str, seat: str) -> None:
 
 
 async def _change_keys(store: Store, table: str, request: KeyRequest, new_key: str = "") -> None:
+    await _append(store, table, lambda it, now: key_line(it.table, it.keys, request, new_key, now))
+
+
+async def _append(
+    store: Store, table: str, next_line: Callable[[Campaign, float], Line | None]
+) -> Line | None:
+    """Store a line that follows from the table as it stands, however busy its servers are."""
     for _ in range(ATTEMPTS):
         campaign = await fetch(store, table)
-        line = key_line(campaign.table, campaign.keys, request, new_key, round(time.time(), 3))
+        line = next_line(campaign, round(time.time(), 3))
         (result,) = await store.append([Append(table, campaign.head, [encode(line)] if line else [])])
         if isinstance(result, StoreError):
             raise result
         if result:
-            return
-    raise StoreError("That table is too busy to change its keys. Try again.")
+            return line
+    raise StoreError("That table is too busy to change from here. Try again.")

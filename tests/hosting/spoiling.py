@@ -43,6 +43,12 @@ def with_one_of(values, document, chance):
     return json.dumps(document).encode()
 
 
+def with_a_bit_flipped(data, chance, at=None):
+    flipped = bytearray(data)
+    flipped[chance.randrange(len(data)) if at is None else at] ^= 1 << chance.randrange(8)
+    return bytes(flipped)
+
+
 def malformed(document, chance):
     """Bytes that cannot be read as what `document` is."""
     whole = json.dumps(document).encode()

@@ -5,11 +5,14 @@ import json
 import sqlite3
 import subprocess
 from contextlib import closing
+from io import BytesIO
+from random import Random
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 
 from tests.hosting.scene import SCENE
+from tests.hosting.spoiling import with_a_bit_flipped
 from tests.hosting.tools import (
     GUARD,
     NO_POLLING,
@@ -24,9 +27,12 @@ from tests.hosting.tools import (
 )
 from tests.support.processes import TOKENFLIP, clean_environment, tokenflip
 from tests.support.wire import Wire, table_of
-from tokenflip_server import limits
+from tokenflip_rules import Refusal
+from tokenflip_server import archive, limits
 from tokenflip_server.campaign import PAGE
 from tokenflip_server.stores.sqlite import SqliteStore
+
+NEWLINE = b"\n"
 
 
 @pytest.fixture(scope="module")
@@ -56,11 +62,76 @@ def test_a_table_moves_from_redis_to_sqlite_and_back(dm, saved, start_server, ow
         tokenflip("table", "export", link, "--output", file, *server.store)
 
 
-def test_an_import_never_replaces_a_table(saved, store):
+def test_only_a_whole_file_and_the_flag_replace_a_table(dm, saved, store, start_server, wire):
     run("table", "import", "-", *store, input=saved)
-    before = listed(store)
-    assert "exists already" in failure("table", "import", "-", *store, input=saved)
-    assert listed(store) == before
+    later = wire(start_server(store=store).relink(dm.link))
+    later.do("end_session")
+    before = export(dm.link, store)
+    assert "exists already. Add --replace" in failure("table", "import", "-", *store, input=saved)
+    for flags in ([], ["--replace"]):
+        assert "not a whole ledger entry" in failure(
+            "table", "import", "-", *flags, *store, input=saved[:-20]
+        )
+    assert export(dm.link, store) == before
+
+    run("table", "import", "-", "--replace", *store, input=saved)
+    assert later.until(lambda frame: frame["type"] == "welcome")["view"] == dm.view
+    assert export(dm.link, store) == saved
+
+
+def test_a_replacement_that_fills_redis_leaves_the_table(dm, saved, own_redis, redis_client):
+    run("table", "import", "-", *own_redis.flags, input=saved)
+    keys = redis_client.keys()
+    redis_client.config_set("maxmemory", redis_client.info("memory")["used_memory"] + len(saved) // 2)
+    assert "is full" in failure("table", "import", "-", "--replace", *own_redis.flags, input=saved)
+    assert (redis_client.keys(), export(dm.link, own_redis.flags)) == (keys, saved)
+
+
+async def test_every_flipped_bit_is_refused_by_its_line(saved, tmp_path):
+    header, *rows = saved.splitlines(keepends=True)
+    entries = b'"entries":%d' % len(rows)
+    short = b"".join([header.replace(entries, b'"entries":12'), *rows[:12]])
+    store, chance = SqliteStore(tmp_path), Random(1)
+    for at in [*range(len(header))] * 3 + chance.sample(range(len(short) - 1), 500):
+        with pytest.raises(Refusal, match=r"^Line \d+: ") as refused:
+            await archive.restore(store, BytesIO(with_a_bit_flipped(short, chance, at)))
+        if at >= len(header):
+            assert refused.value.message.startswith(f"Line {1 + short.count(NEWLINE, 0, at)}: ")
+    assert await store.tables() == []
+    await archive.restore(store, BytesIO(short))
+    await store.close()
+
+
+def test_an_edit_is_imported_only_when_it_is_owned_up_to(dm, saved, sqlite):
+    edited = saved.replace(b'"inspiration":4', b'"inspiration":9', 1)
+    line = 1 + saved.partition(b'"inspiration":4')[0].count(NEWLINE)
+    assert f"Line {line}: it has changed" in failure("table", "import", "-", *sqlite, input=edited)
+    copy = saved.replace(table_of(dm.link).encode(), b"copy", 1)
+    assert "Line 1: it has changed" in failure("table", "import", "-", *sqlite, input=copy)
+
+    for data in (edited, copy):
+        run("table", "import", "-", "--edited", *sqlite, input=data)
+    assert {row["table"] for row in listed(sqlite)} == {table_of(dm.link), "copy"}
+    run("table", "import", "-", "--replace", *sqlite, input=(again := export(dm.link, sqlite)))
+    assert b'"inspiration":9' in again
+
+
+def test_every_table_is_backed_up_for_its_owner_alone(dm, saved, sqlite, tmp_path):
+    run("table", "import", "-", *sqlite, input=saved)
+    other = json.loads(run("table", "create", "Another", "--json", *sqlite).stdout)["table"]
+    folder, one, redirected = tmp_path / "backups" / "today", tmp_path / "one", tmp_path / "redirected"
+    one.touch(0o644)
+    tokenflip("table", "export", "--all", "--output", folder, *sqlite, umask=0)
+    run("table", "export", "another", "--output", one, *sqlite)
+    with redirected.open("wb") as file:
+        subprocess.run([*TOKENFLIP, "table", "export", other, *map(str, sqlite)], stdout=file, check=True)
+
+    assert {path.name: path.read_bytes() for path in folder.iterdir()} == {
+        f"{table_of(dm.link)}.jsonl": saved,
+        f"{other}.jsonl": one.read_bytes(),
+    }
+    assert redirected.read_bytes() == one.read_bytes()
+    assert {path.stat().st_mode & 0o077 for path in (folder, *folder.iterdir(), one, redirected)} == {0}
 
 
 def test_a_dms_own_export_holds_no_keys_and_imports_with_a_new_one(dm, start_server, wire):
@@ -80,8 +151,7 @@ def test_a_server_never_takes_an_altered_import_for_the_table_it_remembers(sqlit
     dm.do("start_session")
 
     def replace_with(data):
-        run("table", "delete", table_of(dm.link), *sqlite)
-        run("table", "import", "-", *sqlite, input=data)
+        run("table", "import", "-", "--replace", "--edited", *sqlite, input=data)
 
     for old, new in (("Sunless", "Moonless"), ("Moonless", "Starless")):
         replace_with(export(dm.link, sqlite).replace(old.encode(), new.encode()))
@@ -115,7 +185,7 @@ def spoiled(saved):
     rows, last = saved.splitlines(keepends=True), saved.count(b"\n")
     yield b"", "Line 1: the file is empty"
     yield b"name,level\n", "Line 1: it is not a Tokenflip export's header"
-    yield saved.replace(b'"tokenflip":1', b'"tokenflip":2,"new":0'), "Line 1: the file is in format 2"
+    yield saved.replace(b'"tokenflip":2', b'"tokenflip":3,"new":0'), "Line 1: the file is in format 3"
     yield saved.replace(b'"table":"', b'"table":"../', 1), "Line 1: it is not a Tokenflip export's header"
     yield saved.decode().encode("utf-16"), "Line 1: it is not UTF-8"
     yield saved.decode().encode("cp1252", "replace"), "Line 4: it is not UTF-8"
@@ -173,4 +243,6 @@ def test_a_failed_export_keeps_the_backup_that_it_was_to_replace(dm, saved, sqli
     assert "during the export" in failure("table", "export", table_of(dm.link), "--output", backup, *sqlite)
     assert backup.read_text() == "last night's"
     assert {path.name for path in tmp_path.iterdir()} == {"backup.jsonl", "data"}
-    assert "Cannot write" in failure("table", "export", "any", "--output", tmp_path / "no" / "file", *sqlite)
+    run("table", "create", "Any", *sqlite)
+    for output in (tmp_path / "no" / "file", tmp_path):
+        assert "Cannot write" in failure("table", "export", "any", "--output", output, *sqlite)

@@ -5,7 +5,7 @@ import copy
 import pytest
 
 from tests.hosting.faults.checker import check
-from tests.hosting.faults.run import FAULTS, fault_run
+from tests.hosting.faults.run import FAILOVERS, FAULTS, fault_run
 
 
 def kinds(tables):
@@ -14,7 +14,7 @@ def kinds(tables):
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
-    return fault_run(tmp_path_factory.mktemp("faults"), commands=3000, faults=10, seed=1)
+    return fault_run(tmp_path_factory.mktemp("faults"), FAULTS, commands=3000, faults=10, seed=1)
 
 
 def test_nothing_is_lost_doubled_or_reordered(report):
@@ -29,10 +29,27 @@ def test_nothing_is_lost_doubled_or_reordered(report):
 
 @pytest.mark.parametrize(
     ("bug", "finding"),
-    [("forget-ids", "applied twice"), ("tell-without-storing", "lost"), ("mint-tokens", "not conserved")],
+    [
+        ("forget-ids", "applied twice"),
+        ("tell-without-storing", "lost"),
+        ("refuse-after-storing", "refused but stored"),
+        ("mint-tokens", "not conserved"),
+    ],
 )
 def test_the_checker_catches_a_planted_bug(bug, finding, tmp_path):
-    assert finding in kinds(fault_run(tmp_path, commands=1200, faults=0, seed=1, plant=bug).tables)
+    assert finding in kinds(fault_run(tmp_path, FAULTS, commands=1200, faults=0, seed=1, plant=bug).tables)
+
+
+def test_no_failover_loses_an_acknowledged_command(tmp_path):
+    report = fault_run(tmp_path, FAILOVERS, commands=0, faults=3, seed=1)
+    assert [finding for table in report.tables for finding in check(table)] == []
+    assert set(report.faults) == set(FAILOVERS)
+    assert "Traceback" not in report.logs
+
+
+def test_a_planned_failover_does_lose_commands_if_replicas_are_not_waited_for(tmp_path):
+    report = fault_run(tmp_path, FAILOVERS[:1], commands=0, faults=1, seed=1, plant="ignore-replicas")
+    assert "lost" in kinds(report.tables)
 
 
 def test_the_checker_catches_a_seat_that_was_misled(report):

@@ -2,12 +2,14 @@
 
 import json
 import shutil
+from hashlib import sha256
 from pathlib import Path
 
 import pytest
+from redis import Redis as RedisClient
 from websockets.exceptions import ConnectionClosed
 
-from tests.hosting.tools import run
+from tests.hosting.tools import failure, run
 from tests.support.processes import Redis
 
 STORED = Path(__file__).parent / "format-1"
@@ -20,7 +22,7 @@ def old_store(request, sqlite, stack):
     folder.mkdir()
     file = shutil.copy(STORED / request.param, folder)
     if request.param == "dump.rdb":
-        return stack.enter_context(Redis(folder, "--appendonly", "no")).flags
+        return [*stack.enter_context(Redis(folder, "--appendonly", "no")).flags, "--trust-redis"]
     if request.param == "export.jsonl":
         run("table", "import", file, *sqlite)
     return sqlite
@@ -43,11 +45,49 @@ def test_it_opens_as_it_was_and_play_goes_on(old_store, start_server, wire):
     assert dm.view["players"]["cho"]["inspiration"] == held - 1
 
 
+def test_an_export_with_running_marks_is_checked_against_them(sqlite):
+    """The stored sample is from before marks were hashes. This is how release 0.1.0 wrote them."""
+    header, *rows = (STORED / "export.jsonl").read_bytes().splitlines()
+    so_far, marked = sha256(), [header]
+    for row in rows:
+        so_far.update(rest := row[row.index(b",") :])
+        marked.append(b'{"mark":%d%b' % (10**14 + int.from_bytes(so_far.digest()[:6]), rest))
+    saved = b"\n".join(marked)
+    for old, new, line in ((b"Sunless", b"Sunlest", 2), (b"Vex", b"Vax", 3)):
+        spoiled = saved.replace(old, new, 1)
+        assert f"Line {line}: it has changed" in failure("table", "import", "-", *sqlite, input=spoiled)
+    run("table", "import", "-", *sqlite, input=saved)
+    assert run("table", "export", EXPECTED["table"], *sqlite).stdout_bytes.splitlines()[1:] == marked[1:]
+
+
+def test_only_a_server_moves_a_table_to_format_2_and_an_older_one_cannot_move_it_back(
+    stack, tmp_path, start_server, wire
+):
+    shutil.copy(STORED / "dump.rdb", tmp_path)
+    redis = stack.enter_context(Redis(tmp_path, "--appendonly", "no"))
+    client, key = (
+        stack.enter_context(RedisClient.from_url(redis.url)),
+        f"tokenflip:table:{EXPECTED['table']}:snapshot",
+    )
+    old = client.get(key)
+    for arguments in (["list"], ["export", EXPECTED["table"]], ["revoke", EXPECTED["table"], "viewer"]):
+        run("table", *arguments, *redis.flags)
+    assert client.get(key) == old
+
+    link = f"/t/{EXPECTED['table']}#{EXPECTED['seats']['dm']['key']}"
+    dm = wire(start_server("--trust-redis", store=redis.flags).url + link)
+    assert json.loads(client.get(key))["format"] == 2  # Which an older server refuses to open.
+    dm.do("end_session")
+    client.set(key, old)  # As one would that still had the table in memory.
+    assert wire(start_server("--trust-redis", store=redis.flags).url + link).view == dm.view
+    assert json.loads(client.get(key))["format"] == 2
+
+
 def test_a_table_in_a_newer_format_is_refused_and_left_alone(own_redis, redis_client, start_server, wire):
     run("table", "import", STORED / "export.jsonl", *own_redis.flags)
     key = f"tokenflip:table:{EXPECTED['table']}:snapshot"
-    redis_client.set(key, newer := b'{"format":2,"state":"as yet unknown"}')
+    redis_client.set(key, newer := b'{"format":3,"state":"as yet unknown"}')
     link = f"{start_server(store=own_redis.flags).url}/t/{EXPECTED['table']}#{EXPECTED['seats']['dm']['key']}"
-    with pytest.raises(ConnectionClosed, match="stored in format 2"):
+    with pytest.raises(ConnectionClosed, match="stored in format 3"):
         wire(link)
     assert redis_client.get(key) == newer

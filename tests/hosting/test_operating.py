@@ -61,7 +61,7 @@ def options(command):
 
 
 def test_every_flag_has_its_variable_and_its_row_in_the_manual():
-    manual = (ROOT / "docs/hosting.md").read_text()
+    manual = "".join((ROOT / f"docs/{page}.md").read_text() for page in ("hosting", "backups", "redis"))
     assert len(options(cli.main)) > 20
     for option in options(cli.main):
         (flag,) = option.opts
@@ -103,7 +103,7 @@ def test_a_store_flag_overrules_the_other_stores_variable(own_redis, sqlite):
 
 def test_a_port_in_use_is_named(server, sqlite):
     done = tokenflip("serve", "--port", server.port, "--first-table", "Mine", *sqlite, check=False)
-    assert done.stderr.startswith(f"Error: Cannot listen on 127.0.0.1 port {server.port}")
+    assert done.stderr.splitlines()[-1].startswith(f"Error: Cannot listen on 127.0.0.1 port {server.port}")
     assert listed(sqlite) == []
 
 

@@ -62,13 +62,12 @@ def test_keys_end_under_live_sockets(seats, store, running, wire):
 
 def test_a_deleted_table_closes_its_sockets_and_stays_deleted(seats, store, running, wire):
     table, other = table_of(seats["dm"].link), new_table(running, "Another\x1b[2J table")
-    assert {"table": table, "name": "The Sunless Road", "entries": 6, "players": ["ana", "ben"]} in listed(
-        store
-    )
+    (row,) = (row for row in listed(store) if row["table"] == table)
+    assert (row["name"], row["entries"], row["players"]) == ("The Sunless Road", 6, ["ana", "ben"])
     run("table", "delete", table, *store)
     assert_only_these_are_out(set(seats), seats, wire)
     assert run("table", "list", *store).stdout.split() == (
-        f"{table_of(other)} at entry 1 0 players Another [2J table".split()
+        f"{table_of(other)} at entry 1 0 players never played Another [2J table".split()
     )
 
 
@@ -106,7 +105,11 @@ def test_the_dm_ends_keys_on_every_process(server, second_server, wire):
         (["rotate", "nowhere"], "There is no table 'nowhere'"),
         (["delete", "nowhere"], "There is no table 'nowhere'"),
         (["export", "nowhere"], "There is no table 'nowhere'"),
-        (["delete", "*"], "give a table's id or link"),
+        (["delete", "*"], "There is no table '*'"),
+        (["delete", "http://localhost/t/nowhere#key"], "There is no table 'nowhere' "),
+        (["export"], "Give a TABLE, or else --all"),
+        (["export", "--all"], "Give a TABLE, or else --all"),
+        (["export", "TABLE", "--all", "--output", "out"], "Give a TABLE, or else --all"),
         (["revoke", "TABLE", "zed"], "There is no player 'zed'"),
         (["revoke", "TABLE", "dm"], "`tokenflip table rotate` replaces the DM"),
         (["create", "  "], "“name” is blank"),

@@ -1,8 +1,10 @@
 """One process writes, and the other is not told."""
 
+import shlex
+
 import pytest
 
-from tests.hosting.tools import NO_POLLING, export, new_table, run
+from tests.hosting.tools import NO_POLLING, REDIS_USER, ROOT, close_of, export, new_table, run
 from tests.support.processes import eventually
 
 
@@ -50,10 +52,28 @@ def test_a_resubscription_catches_up(mute, own_redis, redis_client, start_tuned,
     assert reader.reach(seq) == writer.view
 
 
-def test_a_redis_user_needs_only_tokenflips_keys_and_channels(own_redis, redis_client, start_server, wire):
-    redis_client.execute_command(
-        "ACL SETUSER", "club", "on", ">secret", "~tokenflip:*", "+@all", "-@dangerous"
-    )
+def test_the_documented_redis_user_can_do_everything(own_redis, redis_client, start_tuned, wire):
+    assert f"on '>PASSWORD' {shlex.join(REDIS_USER.split())}" in (ROOT / "docs/redis.md").read_text()
+    redis_client.execute_command("ACL SETUSER", "club", "on", ">secret", *REDIS_USER.split())
+    store = ["--redis", own_redis.url.replace("//", "//club:secret@")]
+    writing, reading = (start_tuned(NO_POLLING, store=store) for _ in range(2))
+    writer = wire(new_table(writing))
+    reader = wire(reading.relink(writer.link))
+    eventually(lambda: len(redis_client.pubsub_shardchannels()) == 2)
+    saved, before = export(writer.link, store), reader.refresh()
+
+    # With no polling, only the channels can carry each of these to the reader.
+    assert reader.reach(writer.do("start_session")["seq"]) == writer.view
+    run("table", "import", "-", "--replace", *store, input=saved)
+    assert reader.receive()["view"] == before
+    run("table", "delete", "The Sunless Road", *store)
+    assert close_of(reader.socket).code == 4401
+    assert {denied["object"] for denied in redis_client.acl_log()} == {"config|get"}
+    assert "WARNING" not in writing.output() + reading.output()
+
+
+def test_a_redis_user_without_the_channels_is_told_of_them(own_redis, redis_client, start_server, wire):
+    redis_client.execute_command("ACL SETUSER", "club", "on", ">secret", "~tokenflip:*", "+@all")
     server = start_server(store=["--redis", own_redis.url.replace("//", "//club:secret@")])
     wire(new_table(server)).do("start_session")
     eventually(lambda: "allow the Redis user `&tokenflip:*`" in server.output())

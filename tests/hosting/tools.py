@@ -21,6 +21,7 @@ ROOT = Path(__file__).parents[2]
 NO_POLLING = {"scribe.POLL_SECONDS": 3600}
 # For tests that hold Redis's traffic: a new subscription's head check could be the call that gets held.
 NO_RECHECKS = {"scribe.Scribe.recheck": "does nothing"}
+REDIS_USER = "~tokenflip:* &tokenflip:* +@all -@dangerous +info"
 GUARD = {"op": "set_npc", "npc": "guard", "name": "Guard", "tier": 1, "reaction": "hostile"}
 
 

@@ -2,12 +2,14 @@
 
 import asyncio
 import secrets
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from tokenflip_server.stores import Append
 from tokenflip_server.stores.redis import RedisStore
-from tokenflip_server.stores.sqlite import SqliteStore
+from tokenflip_server.stores.sqlite import LINES_A_SWEEP, SqliteStore
 
 
 @pytest.fixture(params=["redis", "sqlite"])
@@ -54,6 +56,35 @@ async def test_create_never_overwrites(store):
     assert not await store.create(table, [[b"other"]], lambda: b"other snapshot")
     assert await store.read(table, 1, 9) == [b"one", b"two", b"three"]
     assert await store.snapshot(table) == b"first snapshot"
+
+
+async def test_replace_swaps_a_table_whole_or_not_at_all(store):
+    table = await new_table(store)
+
+    def pages():
+        yield [b"other"]
+        raise ValueError("cut short")
+
+    with pytest.raises(ValueError, match="cut short"):
+        await store.create(table, pages(), lambda: b"other snapshot", replace=True)
+    assert await store.read(table, 1, 9) == [b"one", b"two", b"three"]
+    assert await store.create(table, [[b"other"]], lambda: b"other snapshot", replace=True)
+    assert (await store.read(table, 1, 9), await store.snapshot(table)) == ([b"other"], b"other snapshot")
+
+
+async def test_a_long_ledger_leaves_sqlite_in_steps_between_which_others_write(tmp_path):
+    store, other = SqliteStore(tmp_path), SqliteStore(tmp_path)
+    playing = await new_table(other)
+    await store.create("long", [[b"line"] * LINES_A_SWEEP] * 20, lambda: b"snapshot")
+    deleting, left = asyncio.create_task(store.delete("long")), set()
+    with closing(sqlite3.connect(store.path)) as db:
+        while not deleting.done():
+            assert await other.append([Append(playing, b"three", [b"three"])]) == [True]
+            left.add(db.execute("SELECT count(*) FROM lines WHERE line = ?", (b"line",)).fetchone()[0])
+        assert left - {0, 20 * LINES_A_SWEEP}
+        assert db.execute("SELECT count(DISTINCT ledger) FROM lines").fetchone() == (1,)
+    await store.close()
+    await other.close()
 
 
 async def test_a_create_that_fails_midway_leaves_nothing(store):
@@ -103,6 +134,7 @@ async def test_append_never_brings_a_deleted_table_back(store):
     assert await store.delete(table)
     assert await store.append([Append(table, b"three", [b"four"], b"snapshot")]) == [False]
     assert await store.append([Append(table, b"", [b"four"])]) == [False]
+    await store.keep_snapshot(table, b"snapshot")
     assert await store.snapshot(table) is None
     assert table not in await store.tables()
 

@@ -3,11 +3,16 @@
 Comparing a ledger's last line before appending is the only lock there is.
 """
 
+import asyncio
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
+from time import monotonic
 from typing import ClassVar, Protocol
 
 from msgspec import Struct
+
+PROBE_GAP = 0.25
+PROBE_BYTES = 16 * 1024  # More than most commands need, so that a nearly full store fails its probe first.
 
 
 class StoreError(Exception):
@@ -42,7 +47,9 @@ class Listener(Protocol):
 
 class Store(ABC):
     name: ClassVar[str]
-    flags: list[str]  # What names it on a command line, unless that would show a password.
+    flags: list[str]  # What names it on a command line. A URL that holds a password is left out.
+    _probing: asyncio.Task[None] | None = None
+    _probed_at = -PROBE_GAP
 
     @abstractmethod
     async def append(self, batch: Sequence[Append]) -> Sequence[bool | StoreError]:
@@ -54,11 +61,22 @@ class Store(ABC):
 
     @abstractmethod
     async def snapshot(self, table: str) -> bytes | None:
-        """The latest snapshot. Every table has one."""
+        """The latest snapshot. It only saves time: a table exists if its ledger does."""
 
     @abstractmethod
-    async def create(self, table: str, pages: Iterable[list[bytes]], snapshot: Callable[[], bytes]) -> bool:
-        """Stage the pages, then make the table appear whole. False if the id is taken."""
+    async def keep_snapshot(self, table: str, snapshot: bytes) -> None:
+        """Replace a table's snapshot, if the table is still there."""
+
+    @abstractmethod
+    async def create(
+        self,
+        table: str,
+        pages: Iterable[list[bytes]],
+        snapshot: Callable[[], bytes],
+        *,
+        replace: bool = False,
+    ) -> bool:
+        """Stage the pages, then make the table appear whole. False if the id is taken, unless `replace`."""
 
     @abstractmethod
     async def delete(self, table: str) -> bool: ...
@@ -67,18 +85,33 @@ class Store(ABC):
     async def tables(self) -> list[str]: ...
 
     @abstractmethod
-    async def ping(self) -> None: ...
+    async def note(self, name: str) -> bytes | None:
+        """A small value that belongs to no table."""
 
-    async def probe(self) -> None:
-        """Raise `StoreError` unless a command could be stored now."""
-        await self.ping()
+    @abstractmethod
+    async def keep_note(self, name: str, value: bytes) -> None: ...
 
     @abstractmethod
     async def close(self) -> None: ...
 
-    async def warnings(self) -> list[str]:
-        """Ways in which the store, as it is set up, could lose an acknowledged write."""
-        return []
+    @abstractmethod
+    async def _try_writing(self) -> None: ...
+
+    async def probe(self) -> None:
+        """Raise `StoreError` unless a command could be stored now. Callers share one spaced-out write."""
+        self._probing = self._probing or asyncio.create_task(self._probe_after_gap())
+        await asyncio.shield(self._probing)
+
+    async def _probe_after_gap(self) -> None:
+        try:
+            await asyncio.sleep(self._probed_at + PROBE_GAP - monotonic())
+            await self._try_writing()
+        finally:
+            self._probing, self._probed_at = None, monotonic()
+
+    async def dangers(self) -> str | None:
+        """How the store, as it is set up, could lose an acknowledged write, and how to mend that."""
+        return None
 
     async def listen(self, listener: Listener) -> None:  # noqa: B027
         """Pass on what other processes do, if the store can. Any of it may be lost, late or known already."""

@@ -10,52 +10,69 @@ from typing import Any
 
 from hiredis import pack_command
 from msgspec import msgpack
-from redis.asyncio import Redis
+from redis.asyncio import Redis, SentinelConnectionPool
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import AuthenticationError, NoScriptError, RedisError, ResponseError
+from redis.exceptions import (
+    AuthenticationError,
+    NoScriptError,
+    OutOfMemoryError,
+    RedisError,
+    ResponseError,
+)
 
-from . import Append, Listener, Store, StoreError, Uncertain
+from . import PROBE_BYTES, Append, Listener, Store, StoreError, Uncertain
 from .deadline import Deadline
+from .redis_durability import dangers
 from .redis_inbox import Batch, Inbox
-from .redis_pool import TIMEOUT, pool_for
+from .redis_pool import TIMEOUT, ask, pool_for
+from .redis_replicas import Replicas, Unconfirmed
 
 READERS = 8
+JUDGING_SECONDS = 60
 STAGING_SECONDS = 3600
-TABLES = "tokenflip:tables"
-DURABLE = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
 FAULTS = (RedisError, OSError)
 
 APPEND = (files(__package__) / "append.lua").read_bytes()
 APPEND_SHA = sha1(APPEND, usedforsecurity=False).hexdigest()
 
 STAGE = "redis.call('RPUSH', KEYS[1], unpack(ARGV, 2)) redis.call('EXPIRE', KEYS[1], ARGV[1])"
-REVEAL = """
-local staged, ledger, snapshot, tables = unpack(KEYS)
-if redis.call('LLEN', staged) ~= tonumber(ARGV[3]) then return redis.error_reply('staged lines were lost') end
-if redis.call('EXISTS', ledger) == 1 then return 0 end
-redis.call('SET', snapshot, ARGV[2])
-redis.call('RENAME', staged, ledger)
-redis.call('PERSIST', ledger)
-redis.call('SADD', tables, ARGV[1])
-return 1
-"""
-DELETE = """
-redis.call('UNLINK', KEYS[1], KEYS[2])
+KEEP_SNAPSHOT = "if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('SET', KEYS[2], ARGV[1]) end"
+TELL_EVERYONE = """
 for _, channel in ipairs(redis.pcall('PUBSUB', 'CHANNELS', ARGV[2])) do
   redis.pcall('PUBLISH', channel, ARGV[1])
 end
-return redis.call('SREM', KEYS[3], ARGV[1])
+"""
+# Redis does not take back a script's writes, so the one that can fail for want of memory comes first.
+REVEAL = f"""
+local ledger, snapshot, staged = unpack(KEYS)
+if redis.call('LLEN', staged) ~= tonumber(ARGV[4]) then return redis.error_reply('staged lines were lost') end
+if redis.call('EXISTS', ledger) > tonumber(ARGV[5]) then return 0 end
+redis.call('SET', snapshot, ARGV[3])
+redis.call('UNLINK', ledger)
+redis.call('RENAME', staged, ledger)
+redis.call('PERSIST', ledger)
+{TELL_EVERYONE}
+return 1
+"""
+DELETE = f"local gone = redis.call('UNLINK', KEYS[1], KEYS[2]) {TELL_EVERYONE} return gone"
+# What an append does, on keys that a cluster would keep apart.
+PROBE = """
+redis.call('RPUSH', KEYS[1], '') redis.call('LINDEX', KEYS[1], -1) redis.call('SET', KEYS[2], '')
+redis.call('UNLINK', KEYS[1], KEYS[2])
 """
 
 
 class RedisStore(Store):
     name = "Redis"
 
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, *, trusted: bool = False) -> None:
         self._pool = pool_for(url)
         self.flags = [] if "@" in url or "password" in url else ["--redis", url.strip()]
+        self.flags += ["--trust-redis"] * trusted
+        self._trusted = trusted
         self._redis = Redis.from_pool(self._pool)
-        self._inbox = Inbox(self._redis)
+        self._replicas = Replicas(self._pool) if isinstance(self._pool, SentinelConnectionPool) else None
+        self._inbox = Inbox(self._redis, hearsay=bool(self._replicas))
         self._readers = asyncio.Semaphore(READERS)
         # Appends keep a connection to themselves: loads never delay them, and a failure to connect
         # (nothing was sent) can be told from a failure to answer.
@@ -75,18 +92,21 @@ class RedisStore(Store):
         return [_failure(ResponseError(r.decode())) if type(r) is bytes else r == 1 for r in results]
 
     async def _write(self, *arguments: str | bytes | int) -> Any:
-        writer, sent = self._writer, False
+        writer, replicas, sent = self._writer, self._replicas, False
         try:
             with self._write_deadline:
                 await self._connect_writer()
+                needed = replicas and await replicas.expect(writer)
                 sent = True
                 try:
                     # Packed in C. redis-py's own packing goes through Python for each key.
                     await writer.send_packed_command(pack_command(("EVALSHA", APPEND_SHA, *arguments)))  # type: ignore[arg-type]
-                    return await writer.read_response()
+                    results = await writer.read_response()
                 except NoScriptError:
-                    await writer.send_command("EVAL", APPEND, *arguments)
-                    return await writer.read_response()
+                    results = await ask(writer, "EVAL", APPEND, *arguments)
+                if replicas and needed:
+                    await replicas.confirm(writer, needed)
+                return results
         except FAULTS as error:
             await writer.disconnect(nowait=True)
             if sent and not isinstance(error, ResponseError):
@@ -108,42 +128,61 @@ class RedisStore(Store):
         return lines
 
     async def snapshot(self, table: str) -> bytes | None:
-        snapshot: bytes | None = await self._call("GET", _snapshot(table))
-        return snapshot
+        return await self._text(_snapshot(table))
 
-    async def create(self, table: str, pages: Iterable[list[bytes]], snapshot: Callable[[], bytes]) -> bool:
+    async def keep_snapshot(self, table: str, snapshot: bytes) -> None:
+        await self._call("EVAL", KEEP_SNAPSHOT, 2, _ledger(table), _snapshot(table), snapshot)
+
+    async def create(
+        self,
+        table: str,
+        pages: Iterable[list[bytes]],
+        snapshot: Callable[[], bytes],
+        *,
+        replace: bool = False,
+    ) -> bool:
         staged, length = f"tokenflip:staged:{secrets.token_hex(8)}", 0
         try:
             for page in pages:
                 await self._call("EVAL", STAGE, 1, staged, STAGING_SECONDS, *page)
                 length += len(page)
-            keys = (staged, _ledger(table), _snapshot(table), TABLES)
-            return bool(await self._call("EVAL", REVEAL, len(keys), *keys, table, snapshot(), length))
+            keys = (_ledger(table), _snapshot(table), staged)
+            arguments = (table, self._inbox.every_channel, snapshot(), length, int(replace))
+            return bool(await self._call("EVAL", REVEAL, len(keys), *keys, *arguments))
         finally:
             with suppress(StoreError):  # It expires anyway.
                 await self._call("UNLINK", staged)
 
     async def delete(self, table: str) -> bool:
-        keys = (_ledger(table), _snapshot(table), TABLES)
+        keys = (_ledger(table), _snapshot(table))
         return bool(await self._call("EVAL", DELETE, len(keys), *keys, table, self._inbox.every_channel))
 
     async def tables(self) -> list[str]:
-        return sorted(table.decode() for table in await self._call("SMEMBERS", TABLES))
+        found: set[str] = set()
+        cursor = b"0"
+        while True:
+            cursor, keys = await self._call("SCAN", cursor, "MATCH", _ledger("*"), "COUNT", 1000)
+            found.update(key.decode().split(":")[2] for key in keys)
+            if cursor == b"0":
+                return sorted(found)
 
-    async def ping(self) -> None:
+    async def note(self, name: str) -> bytes | None:
+        return await self._text(_note(name))
+
+    async def keep_note(self, name: str, value: bytes) -> None:
+        await self._call("SET", _note(name), value)
+
+    async def dangers(self) -> str | None:
         await self._call("PING")
-
-    async def warnings(self) -> list[str]:
         try:
-            found = await self._call("CONFIG GET", *DURABLE)
-        except StoreError:
-            wanted = ", ".join(f"`{name} {value}`" for name, value in DURABLE.items())
-            return [f"Redis does not show its settings. To lose nothing it needs {wanted}."]
-        return [
-            f"Redis has `{name} {found.get(name)}` and can lose acknowledged commands. Set `{name} {value}`."
-            for name, value in DURABLE.items()
-            if found.get(name) != value
-        ]
+            async with asyncio.timeout(JUDGING_SECONDS):
+                return None if self._trusted else await dangers(self._redis)
+        except FAULTS as error:
+            raise _failure(error) from error
+
+    async def _try_writing(self) -> None:
+        # The padding is never written, but takes up Redis's memory as a command would.
+        await self._call("EVAL", PROBE, 2, _note("probe-list"), _note("probe-text"), bytes(PROBE_BYTES))
 
     async def listen(self, listener: Listener) -> None:
         await self._inbox.listen(listener)
@@ -155,10 +194,25 @@ class RedisStore(Store):
         await self._writer.disconnect(nowait=True)
         await self._redis.aclose()
 
+    async def _text(self, key: str) -> bytes | None:
+        values: list[bytes | None] = await self._call("MGET", key)  # GET would fail on a key of another type.
+        return values[0]
+
     async def _call(self, *command: object) -> Any:
         try:
             async with asyncio.timeout(TIMEOUT), self._readers:
-                return await self._redis.execute_command(*command)  # type: ignore[no-untyped-call]
+                connection = await self._pool.get_connection()  # type: ignore[no-untyped-call]
+                try:
+                    needed = self._replicas and await self._replicas.expect(connection)
+                    reply = await ask(connection, *command)
+                    if self._replicas and needed:
+                        await self._replicas.confirm(connection, needed)
+                    return reply
+                except FAULTS:
+                    await connection.disconnect(nowait=True)  # Its next use looks for the primary again.
+                    raise
+                finally:
+                    await self._pool.release(connection)
         except FAULTS as error:
             raise _failure(error) from error
 
@@ -171,9 +225,17 @@ def _snapshot(table: str) -> str:
     return f"tokenflip:table:{table}:snapshot"
 
 
+def _note(name: str) -> str:
+    return f"tokenflip:note:{name}"
+
+
 def _failure(error: Exception) -> StoreError:
     if isinstance(error, AuthenticationError):
         return StoreError("Redis does not accept the server's password.")
+    if isinstance(error, Unconfirmed):
+        return StoreError("The server is waiting for Redis's replicas.", error)
+    if isinstance(error, OutOfMemoryError) or str(error).startswith("OOM"):
+        return StoreError("The server's Redis is full.", error)
     if isinstance(error, ResponseError):
         return StoreError("Redis refused the server's request.", error)
     return StoreError("The server cannot reach Redis.", str(error) or f"no answer in {TIMEOUT} s")

@@ -30,8 +30,9 @@ _decode_batch = msgpack.Decoder(Batch).decode
 
 
 class Inbox:
-    def __init__(self, redis: Redis) -> None:
+    def __init__(self, redis: Redis, *, hearsay: bool) -> None:
         self._redis = redis
+        self._hearsay = hearsay  # Lines are sent before any replica has them, so they may yet be lost.
         # Channels, unlike keys, are shared by all of a Redis's databases.
         prefix = f"tokenflip:{redis.connection_pool.connection_kwargs.get('db', 0)}:"
         self.every_channel = prefix + "*"
@@ -51,7 +52,7 @@ class Inbox:
                     async with asyncio.timeout(TIMEOUT):
                         await pubsub.subscribe(self.channel)
                     group.create_task(self._keep_subscribed(pubsub))
-                    await _receive(pubsub, listener)
+                    await self._receive(pubsub, listener)
             except* NoPermissionError:
                 log.warning("Updates between processes will lag: allow the Redis user `&tokenflip:*`.")
                 pause = RETRY_DENIED_AFTER
@@ -72,22 +73,23 @@ class Inbox:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._watched_changed.wait(), PING_EVERY)
 
+    async def _receive(self, pubsub: PubSub, listener: Listener) -> None:
+        while message := await pubsub.get_message(timeout=PING_EVERY + TIMEOUT):
+            if message["type"] == "ssubscribe":
+                # Anything may have happened while nobody listened.
+                listener.recheck(message["channel"].decode().rpartition(":")[2])
+            elif message["type"] == "message":
+                self._deliver(message["data"], listener)
+        raise TimeoutError("Redis stopped answering pings.")
 
-async def _receive(pubsub: PubSub, listener: Listener) -> None:
-    while message := await pubsub.get_message(timeout=PING_EVERY + TIMEOUT):
-        if message["type"] == "ssubscribe":
-            # Anything may have happened while nobody listened.
-            listener.recheck(message["channel"].decode().rpartition(":")[2])
-        elif message["type"] == "message":
-            _deliver(message["data"], listener)
-    raise TimeoutError("Redis stopped answering pings.")
-
-
-def _deliver(data: bytes, listener: Listener) -> None:
-    try:
-        batch = _decode_batch(data)
-    except DecodeError:  # A deletion sends only the table's id.
-        listener.recheck(data.decode(errors="replace"))
-        return
-    for table, head, lines, _ in batch:
-        listener.overhear(Append(table, head.encode(), list(map(str.encode, lines))))
+    def _deliver(self, data: bytes, listener: Listener) -> None:
+        try:
+            batch = _decode_batch(data)
+        except DecodeError:  # Deleting or replacing a table sends only its id.
+            listener.recheck(data.decode(errors="replace"))
+            return
+        for table, head, lines, _ in batch:
+            if self._hearsay:
+                listener.recheck(table)
+            else:
+                listener.overhear(Append(table, head.encode(), list(map(str.encode, lines))))

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from redis.asyncio import ConnectionPool, Sentinel, SentinelConnectionPool
+from redis.asyncio.connection import AbstractConnection
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 from redis.exceptions import RedisError
@@ -13,6 +14,7 @@ from . import StoreError
 
 TIMEOUT = 5
 SENTINEL_PORT = 26379
+NOWHERE = "tokenflip:nowhere"  # A channel that nobody hears.
 # No retries: a repeated append would find that its own first try had moved the head.
 OPTIONS: dict[str, Any] = {"protocol": 2, "socket_connect_timeout": 2, "retry": Retry(NoBackoff(), 0)}
 
@@ -43,6 +45,11 @@ def pool_for(url: str) -> ConnectionPool:
             "redis+sentinel://[:PASSWORD@]HOST:PORT,HOST:PORT/SERVICE[/DB], with the password "
             "percent-encoded."
         ) from None
+
+
+async def ask(connection: AbstractConnection, *command: object) -> Any:
+    await connection.send_command(*command)
+    return await connection.read_response()
 
 
 def _checked(url: str) -> SplitResult:

@@ -1,24 +1,33 @@
-"""The embedded store: one SQLite file, used from one worker thread."""
+"""The embedded store: one SQLite file, used from one worker thread.
+
+SQLite commits to a log beside the file. People copy only the file, so the log is folded into it soon after
+each write, and on closing.
+"""
 
 import asyncio
+import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
-from functools import cached_property
+from contextlib import contextmanager, nullcontext, suppress
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from . import Append, Store, StoreError, Uncertain
+from . import PROBE_BYTES, Append, Store, StoreError, Uncertain
 
 T = TypeVar("T")
 
 LOCK_SECONDS = 5
+FOLD_SECONDS = 0.25
 ABANDONED_AFTER = 24 * 3600
+LINES_A_SWEEP = 500
 FAILED_WRITE = "The server's SQLite file failed during a write."
+# The commit never reached the log whole. After any other failure, such as the sync's, it may have.
+UNWRITTEN = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_WRITE)
 
-# A ledger with no name is still being staged. Without `fullfsync`, macOS stops at the disk's cache.
+# A ledger with no name is being staged or swept away. Without `fullfsync`, macOS stops at the disk's cache.
 SCHEMA = """
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
@@ -35,6 +44,8 @@ CREATE TABLE IF NOT EXISTS lines (
     seq INTEGER NOT NULL, line BLOB NOT NULL, PRIMARY KEY (ledger, seq)
 );
 """
+NOTES = "CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value BLOB NOT NULL)"
+DISCARD = "UPDATE ledgers SET name = NULL, began = 0 WHERE name = ?"
 LINE = "CAST(line AS BLOB)"  # A row that was mended by hand comes back as text.
 NAMED = "ledger = (SELECT id FROM ledgers WHERE name = ?)"
 
@@ -43,9 +54,17 @@ class SqliteStore(Store):
     name = "SQLite"
 
     def __init__(self, folder: Path) -> None:
-        self.path = folder / "tokenflip.sqlite3"
-        self.flags = ["--data", str(folder.absolute())]
+        self.path = folder.absolute() / "tokenflip.sqlite3"
+        self.flags = ["--data", str(self.path.parent)]
         self._worker = ThreadPoolExecutor(1, "sqlite")
+        self._fold_timer: asyncio.TimerHandle | None = None
+        self._unfolded = False
+
+    def exists(self) -> bool:
+        try:
+            return self.path.exists()
+        except OSError as error:
+            raise self._failure(error) from error
 
     async def append(self, batch: Sequence[Append]) -> Sequence[bool | StoreError]:
         return await self._run(lambda: self._append_all(batch))
@@ -88,11 +107,21 @@ class SqliteStore(Store):
         query = f"SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE {NAMED}"
         return next(iter(await self._column(query, table)), None)
 
-    async def create(self, table: str, pages: Iterable[list[bytes]], snapshot: Callable[[], bytes]) -> bool:
+    async def keep_snapshot(self, table: str, snapshot: bytes) -> None:
+        query = "REPLACE INTO snapshots SELECT id, ? FROM ledgers WHERE name = ?"
+        await self._run(lambda: self._change(query, snapshot, table))
+
+    async def create(
+        self,
+        table: str,
+        pages: Iterable[list[bytes]],
+        snapshot: Callable[[], bytes],
+        *,
+        replace: bool = False,
+    ) -> bool:
         def stage() -> bool:
-            db, now, staged = self._db, time.time(), 0
-            db.execute("DELETE FROM ledgers WHERE name IS NULL AND began < ?", (now - ABANDONED_AFTER,))
-            ledger = db.execute("INSERT INTO ledgers (began) VALUES (?)", (now,)).lastrowid or 0
+            ledger = self._change("INSERT INTO ledgers (began) VALUES (?)", time.time()).lastrowid or 0
+            staged = 0
             try:
                 # A transaction a page, so that a server beside a long import is never kept waiting.
                 for page in pages:
@@ -101,27 +130,79 @@ class SqliteStore(Store):
                     staged += len(page)
                 with self._transaction():
                     self._insert(ledger, staged, [], snapshot())
+                    if replace:
+                        self._db.execute(DISCARD, (table,))
                     naming = "UPDATE OR IGNORE ledgers SET name = ? WHERE id = ?"
-                    return bool(db.execute(naming, (table, ledger)).rowcount)
+                    return bool(self._db.execute(naming, (table, ledger)).rowcount)
             finally:
-                db.execute("DELETE FROM ledgers WHERE id = ? AND name IS NULL", (ledger,))
+                self._change("UPDATE ledgers SET began = 0 WHERE id = ? AND name IS NULL", ledger)
 
-        return await self._run(stage)
+        try:
+            return await self._run(stage)
+        finally:
+            await self._sweep()
 
     async def delete(self, table: str) -> bool:
-        query = "DELETE FROM ledgers WHERE name = ?"
-        return await self._run(lambda: bool(self._db.execute(query, (table,)).rowcount))
+        found = await self._run(lambda: bool(self._change(DISCARD, table).rowcount))
+        await self._sweep()
+        return found
+
+    async def _sweep(self) -> None:
+        """Remove discarded ledgers a little at a time. What a failure leaves goes with the next sweep."""
+        discarded = "SELECT id FROM ledgers WHERE name IS NULL AND began < ?"
+        with suppress(StoreError):
+            for ledger in await self._column(discarded, time.time() - ABANDONED_AFTER):
+                began = time.monotonic()
+                while await self._run(partial(self._sweep_some, ledger)):
+                    # SQLite keeps no queue for its lock: a server gets it only by finding it free.
+                    await asyncio.sleep(2 * (time.monotonic() - began))
+                    began = time.monotonic()
+
+    def _sweep_some(self, ledger: int) -> bool:
+        some = "DELETE FROM lines WHERE rowid IN (SELECT rowid FROM lines WHERE ledger = ? LIMIT ?)"
+        if self._change(some, ledger, LINES_A_SWEEP).rowcount == LINES_A_SWEEP:
+            return True
+        self._change("DELETE FROM ledgers WHERE id = ?", ledger)
+        return False
 
     async def tables(self) -> list[str]:
         return await self._column("SELECT name FROM ledgers WHERE name IS NOT NULL ORDER BY name")
 
-    async def ping(self) -> None:
-        await self._column("SELECT id FROM ledgers LIMIT 1")
+    async def note(self, name: str) -> bytes | None:
+        # Made by the first note, since opening a store of format 1 must work on a full disk.
+        if not await self._column("SELECT name FROM sqlite_master WHERE name = 'notes'"):
+            return None
+        return next(iter(await self._column("SELECT value FROM notes WHERE name = ?", name)), None)
+
+    async def keep_note(self, name: str, value: bytes) -> None:
+        await self._run(lambda: self._change(NOTES))
+        await self._run(lambda: self._change("REPLACE INTO notes VALUES (?, ?)", name, value))
+
+    async def _try_writing(self) -> None:
+        await self.keep_note("probe", os.urandom(PROBE_BYTES))
 
     async def close(self) -> None:
+        if self._fold_timer:
+            self._fold_timer.cancel()
         if "_db" in vars(self):
-            await self._run(self._db.close)
+            await asyncio.wrap_future(self._worker.submit(self._fold))
+            await asyncio.wrap_future(self._worker.submit(self._db.close))
         self._worker.shutdown()
+
+    def _fold_soon(self) -> None:
+        if self._unfolded and not self._fold_timer:
+            self._fold_timer = asyncio.get_running_loop().call_later(FOLD_SECONDS, self._fold_now)
+
+    def _fold_now(self) -> None:
+        self._worker.submit(self._fold)
+        self._fold_timer = None
+        self._fold_soon()  # Until it is seen to have worked.
+
+    def _fold(self) -> None:
+        # A full disk or another process's reading only puts this off. The log keeps all that it holds.
+        with suppress(sqlite3.Error):
+            busy, logged, folded = self._db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+            self._unfolded = bool(busy) or folded < logged
 
     @cached_property
     def _db(self) -> sqlite3.Connection:
@@ -148,9 +229,16 @@ class SqliteStore(Store):
             try:
                 self._db.commit()
             except sqlite3.Error as error:
+                if error.sqlite_errorcode in UNWRITTEN:
+                    raise
                 raise Uncertain(FAILED_WRITE, error) from error
         finally:
+            self._unfolded = True
             self._db.rollback()
+
+    def _change(self, query: str, *values: object) -> sqlite3.Cursor:
+        with self._transaction():
+            return self._db.execute(query, values)
 
     async def _column(self, query: str, *values: object) -> list[Any]:
         return await self._run(lambda: [row[0] for row in self._db.execute(query, values)])
@@ -160,6 +248,10 @@ class SqliteStore(Store):
             return await asyncio.get_running_loop().run_in_executor(self._worker, job)
         except (sqlite3.Error, OSError) as error:
             raise self._failure(error) from error
+        finally:
+            self._fold_soon()
 
     def _failure(self, error: Exception) -> StoreError:
+        if getattr(error, "sqlite_errorcode", None) in UNWRITTEN:
+            return StoreError("The server's disk is full, or failing.", f"{self.path}: {error}")
         return StoreError("The server cannot use its SQLite file.", f"{self.path}: {error}")

@@ -10,16 +10,36 @@ def forget_ids():
     Campaign.stored_as = lambda *_: None
 
 
-def tell_without_storing():
+def _now_and_then(careless):
+    """Every fifth batch of play goes to `careless`, with the real `append`."""
     from tokenflip_server.stores.redis import RedisStore
 
     append, calls = RedisStore.append, count(1)
 
-    async def careless_append(store, batch):
+    async def planted(store, batch):
         playing = any(b'"op":"report_roll"' in line for one in batch for line in one.lines)
-        return [True] * len(batch) if playing and next(calls) % 5 == 0 else await append(store, batch)
+        if playing and next(calls) % 5 == 0:
+            return [await careless(lambda: append(store, batch))] * len(batch)
+        return await append(store, batch)
 
-    RedisStore.append = careless_append
+    RedisStore.append = planted
+
+
+def tell_without_storing():
+    async def pretend(_):
+        return True
+
+    _now_and_then(pretend)
+
+
+def refuse_after_storing():
+    from tokenflip_server.stores import StoreError
+
+    async def deny(append):
+        await append()
+        return StoreError("Planted.")
+
+    _now_and_then(deny)
 
 
 def mint_tokens():
@@ -32,7 +52,19 @@ def mint_tokens():
     command.flip = minting_flip
 
 
-BUGS = {"forget-ids": forget_ids, "tell-without-storing": tell_without_storing, "mint-tokens": mint_tokens}
+def ignore_replicas():
+    from tokenflip_server.stores.redis_replicas import Replicas
+
+    async def expect_none(*_):
+        return 0
+
+    Replicas.expect = expect_none
+
+
+BUGS = {
+    bug.__name__.replace("_", "-"): bug
+    for bug in (forget_ids, tell_without_storing, refuse_after_storing, mint_tokens, ignore_replicas)
+}
 
 if __name__ == "__main__":
     from tokenflip_server import cli

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
+from tests.hosting.sentinels import Sentinels
 from tests.support.processes import Redis, Server, tokenflip
 from tests.support.relay import Relay
 from tests.support.wire import Wire, table_of
@@ -19,6 +20,7 @@ PLAYERS = ("Ana", "Ben", "Cho")
 TOKENS = 8
 PATIENCE = 120
 FAULTS = ("kill a server", "kill Redis", "cut clients", "lose Redis's answers", "kill everything")
+FAILOVERS = ("fail over as planned", "kill the primary", "cut off the primary")
 
 
 @dataclass
@@ -35,13 +37,19 @@ class Report:
     logs: str = ""
 
 
-def fault_run(folder, *, commands, faults, seed, plant=None):
+def fault_run(folder, kinds, *, commands, faults, seed, plant=None):
+    """`kinds` are some of `FAULTS`, which befall one Redis, or some of `FAILOVERS`."""
     chance = Random(seed)
     with ExitStack() as stack:
-        redis = stack.enter_context(Redis(folder / "redis"))
-        relays = [stack.enter_context(Relay(redis.port)) for _ in range(2)]
-        servers = [stack.enter_context(_server(folder, relay, plant)) for relay in relays]
-        plan = [FAULTS[number % len(FAULTS)] for number in range(faults)]
+        if set(kinds) <= set(FAILOVERS):
+            redis, relays = stack.enter_context(Sentinels(folder)), []
+            urls = [redis.url] * 2
+        else:
+            redis = stack.enter_context(Redis(folder / "redis"))
+            relays = [stack.enter_context(Relay(redis.port)) for _ in range(2)]
+            urls = [f"redis://127.0.0.1:{relay.port}" for relay in relays]
+        servers = [stack.enter_context(_server(folder, url, plant)) for url in urls]
+        plan = [kinds[number % len(kinds)] for number in range(faults)]
         chance.shuffle(plan)
         report = Report([_set_table(servers, chance) for _ in range(TABLES)], plan)
         asyncio.run(_play(report, commands, Saboteur(redis, relays, servers, chance)))
@@ -53,10 +61,9 @@ def fault_run(folder, *, commands, faults, seed, plant=None):
     return report
 
 
-def _server(folder, relay, plant):
+def _server(folder, url, plant):
     environment = {"PLANTED": plant, "PYTHONPATH": str(Path(__file__).parents[3])} if plant else None
-    store = ["--redis", f"redis://127.0.0.1:{relay.port}"]
-    server = Server(folder, store, "--rate-limit", 0, environment=environment)
+    server = Server(folder, ["--redis", url], "--rate-limit", 0, environment=environment)
     if plant:
         server.command[2] = f"{__package__}.planted"
     return server
@@ -90,7 +97,7 @@ async def _play(report, commands, saboteur):
         attending = [group.create_task(seat.attend()) for seat in seats]
         for number, fault in enumerate(report.faults, 1):
             await play_to(commands * number // (len(report.faults) + 1))
-            await saboteur.inflict(fault, seats)
+            await saboteur.inflict(fault, seats, lambda: play_to(0))
         await play_to(commands)
 
         for seat in seats:
@@ -129,12 +136,12 @@ async def _until(condition, progress):
 
 @dataclass
 class Saboteur:
-    redis: Redis
+    redis: Redis | Sentinels
     relays: list
     servers: list
     chance: Random
 
-    async def inflict(self, fault, seats):
+    async def inflict(self, fault, seats, play_on):
         match fault:
             case "kill a server":
                 await _kill_and_restart(self.chance.choice(self.servers))
@@ -150,6 +157,18 @@ class Saboteur:
                 relay.downstream.clear()
                 await asyncio.sleep(self.chance.uniform(0.02, 0.3))
                 relay.cut()
+            case "fail over as planned":
+                await asyncio.to_thread(self.redis.fail_over)
+            case "kill the primary":
+                old = await asyncio.to_thread(self.redis.kill_primary)
+                await play_on()
+                await asyncio.to_thread(old.start)
+            case "cut off the primary":
+                old = await asyncio.to_thread(self.redis.cut_off_primary)
+                await play_on()
+                self.redis.reconnect(old)
+        if fault in FAILOVERS:
+            await asyncio.to_thread(self.redis.wait_until_whole)
 
 
 async def _kill_and_restart(*processes):

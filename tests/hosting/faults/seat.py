@@ -22,7 +22,8 @@ class Seat:
         self.pending, self.resent = {}, set()
         self.tally = Counter()
         self.acknowledged = {}  # Each id's entry number.
-        self.refused = set()
+        self.refused = set()  # Told that they were not stored, with no copy still on its way.
+        self._copies = Counter()  # Of each id, unanswered on this socket.
         self.heard = []  # (The entry number that was due, the one that came, its id.)
         self._roll = "none"
 
@@ -31,6 +32,7 @@ class Seat:
             link = self.chance.choice(self.links)
             with suppress(OSError, WebSocketException):
                 async with connect(socket_url(link), proxy=None, max_size=None) as self.socket:
+                    self._copies.clear()
                     await self._send({"type": "hello", "protocol": 1, "key": link.partition("#")[2]})
                     self._welcome(json.loads(await self.socket.recv()))
                     for frame in list(self.pending.values()):
@@ -90,8 +92,10 @@ class Seat:
             self.view, self.seq = merged(self.view, frame["patch"]), frame["seq"]
         elif id in self.acknowledged and frame.get("code") not in (None, "stale", "unavailable"):
             self.refused.add(id)  # A second copy was put to the rules.
-        if id not in self.pending:
-            return
+        if frame["type"] != "update" or id in self.pending:
+            self._copies[id] -= 1
+        if id not in self.pending or (frame["type"] == "refused" and self._copies[id] > 0):
+            return  # Each copy is judged by itself, so only the last one's refusal stands.
         sent = self.pending.pop(id)
         if frame["type"] != "refused":
             self.acknowledged[id] = frame["seq"]
@@ -107,8 +111,8 @@ class Seat:
             self.tally["stale"] += 1
         else:
             self.tally["refused"] += 1
-            if id not in self.resent:  # Else each copy is judged by itself.
-                self.refused.add(id)
+            self.tally["refused after a resend"] += id in self.resent
+            self.refused.add(id)
             if frame["code"] == "unavailable":
                 await asyncio.sleep(PAUSE)
 
@@ -121,4 +125,5 @@ class Seat:
         await self._send(frame)
 
     async def _send(self, frame):
+        self._copies[frame.get("id")] += 1
         await self.socket.send(json.dumps(frame))
