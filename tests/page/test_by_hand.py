@@ -22,7 +22,7 @@ def test_a_spend_takes_two_taps_from_any_tab(dm, visit):
 
     for tab, purse, name, todo in (
         ("Play", "tokens", "Boost +2d6", "Add 2d6"),
-        ("Story", "tokens", "Disadvantage", "disadvantage"),
+        ("Story", "tokens", "Disadvantage", "keep the lower"),
         ("Ledger", "inspiration", "Inspire", "advantage"),
         ("Help", "inspiration", "Succeed", "succe"),
     ):

@@ -39,6 +39,7 @@ def test_house_spends_are_bought_on_a_phone_and_their_dice_drawn(dm, visit):
     expect(dice.nth(2)).to_have_accessible_name(f"d10: {stored['boosts'][0]}")
 
     dm.do("report_roll", roll="ogre", kind="attack", d20s=[15])
+    ana.panel("ogre").scroll_into_view_if_needed()
     press(ana.panel("ogre"), "Jinx")
     taken = ana.panel("ogre").locator(".tokenflip-dice [data-against]")
     expect(taken).to_be_visible()

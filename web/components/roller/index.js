@@ -72,6 +72,7 @@ function rollForm(seat) {
     onDone(/** @type {Values} */ { roll, kind, label, skill, declared }) {
       known.learn(entered.get(declared) ?? {});
       picker.clear();
+      declare.open = false;
       const what = label ?? skill ?? labelOf("kind", kind);
       receipt.textContent = roll in seat.view.rolls ? "" : t("Page.Roll.Blind", { what });
     },
