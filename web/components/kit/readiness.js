@@ -37,7 +37,7 @@ const guards = new WeakMap();
 let present = new Set();
 /** @type {{control: Element, place: DOMRect, at: number}[]} Where a finger may still be heading. */
 let vacated = [];
-/** The last click that counted. One made by a key has no `spot`. */
+/** The last click that was no repeat. One made by a key has no `spot`. */
 let last = { at: -Infinity, guarded: false, spot: /** @type {DOMRect | undefined} */ (undefined) };
 /** The pause that follows a guarded press. */
 let pauseEndsAt = 0;
@@ -111,13 +111,14 @@ function onClick(event) {
   const doubt = guard
     ? doubtAbout(guard, spot)
     : last.guarded && spot && repeats(spot) && target.closest(".tokenflip") && "repeat";
+  // The second half of a double tap was aimed no better than an ignored first half.
+  if (doubt !== "repeat") last = { at: performance.now(), guarded: !!guard, spot };
   if (doubt) {
     event.preventDefault();
     event.stopImmediatePropagation();
     return guard?.ignored(doubt);
   }
   if (guard) pauseEndsAt = performance.now() + SEEN_MS;
-  last = { at: performance.now(), guarded: !!guard, spot };
   acted(target.closest("button, summary, a") ?? undefined);
 }
 

@@ -1,0 +1,117 @@
+/**
+ * Runs before a host's own scripts. It gives a test the clock by which presses are timed, shows it each frame that
+ * the client sends over any transport, and finds the controls on screen.
+ */
+(() => {
+  const QUESTIONS = ["hello", "ping", "quote", "offers", "guide", "history", "recap", "rules", "search"];
+  const GATHER_MS = 65;
+  const { parse, stringify } = JSON;
+  const unanswered = new Set();
+  let now;
+  let asked = 0;
+
+  // Whatever else the test's fixtures set, the real pause is in force.
+  Object.defineProperty(globalThis, "tokenflipSeenMs", { value: undefined });
+
+  JSON.stringify = (value, ...rest) => {
+    if (!value?.type || !/^[0-9a-f]{32}$/.test(value.id)) return stringify(value, ...rest);
+    asked += 1;
+    unanswered.add(value.id);
+    if (QUESTIONS.includes(value.type)) return stringify(value, ...rest);
+    probe.sent.push({ id: value.id, op: value.command?.op ?? value.type });
+    // The server itself refuses a frame with a field that it does not know. A new DM key would end the walk.
+    const spoilt = probe.refusing || value.type === "rotate";
+    const unknown = value.command ? { command: { ...value.command, spoilt } } : { spoilt };
+    return stringify(spoilt ? { ...value, ...unknown } : value);
+  };
+
+  JSON.parse = (text, ...rest) => {
+    for (const id of unanswered) if (`${text}`.includes(id)) unanswered.delete(id);
+    return parse(text, ...rest);
+  };
+
+  const frame = () => new Promise(requestAnimationFrame);
+  const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+  /** The same for like controls in different rows, and whatever numbers they show. */
+  function nameOf(control) {
+    const place = control.closest("[data-op]:not(button), .tokenflip-sheet, [data-roll], nav, dialog");
+    const where = place?.dataset.op ?? place?.classList[0] ?? place?.localName ?? "";
+    const label = control.dataset.op ?? control.dataset.opens ?? control.ariaLabel ?? control.firstChild?.textContent;
+    return `${where}: ${(label ?? "").replace(/\d+|\? Press again/g, "").trim()}`;
+  }
+
+  function controls() {
+    const root = document.querySelector("dialog:modal") ?? document;
+    const all = root.querySelectorAll(".tokenflip :is(button:not(.tokenflip-chip, .tokenflip-sign), summary)");
+    return [...all].filter((control) => control.checkVisibility({ visibilityProperty: true }));
+  }
+
+  function middleOf(element) {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return [x + width / 2, y + height / 2];
+  }
+
+  function fillIn(form) {
+    for (let round = 0; round < 3; round++)
+      for (const input of form.querySelectorAll("input:enabled, textarea:enabled")) {
+        if (input.type === "radio" && input.validity.valueMissing) input.checked = true;
+        else if (input.type === "textarea" && !input.value) input.value = "Dara, Fen, 3";
+        else if (input.type === "text" && !input.value && input.checkVisibility()) input.value = "2";
+        else continue;
+        input.dispatchEvent(new Event("input", { bubbles: true }));
+      }
+  }
+
+  const probe = (globalThis.probe = {
+    sent: [],
+    refusing: false,
+
+    /** From now on, only `settle` moves the clock. */
+    begin() {
+      now = performance.now();
+      performance.now = () => now;
+      probe.sent = [];
+    },
+
+    /** Wait for every answer and its drawing, then let `ms` pass. `wholly`: also for the questions that follow. */
+    async settle(ms, wholly) {
+      let before;
+      do {
+        before = asked;
+        while (unanswered.size || document.querySelector(".tokenflip [aria-busy=true]")) await pause(2);
+        await frame();
+        if (wholly) await pause(GATHER_MS);
+      } while (before !== asked);
+      now += ms;
+    },
+
+    shown: () => Object.fromEntries(controls().map((each) => [nameOf(each), each.hasAttribute("data-guarded")])),
+
+    /** Bring a control into view, ready to be pressed, and return where it is. */
+    async aim(name) {
+      const named = controls().filter((each) => nameOf(each) === name);
+      const control = (probe.aimed = named.find((each) => !each.hasAttribute("data-refused")) ?? named[0]);
+      if (!control) return null;
+      if (control.type === "submit" && control.form) fillIn(control.form);
+      control.scrollIntoView({ block: "nearest", behavior: "instant" });
+      await probe.settle(2000, control.type === "submit");
+      for (const block of ["nearest", "center"]) {
+        control.scrollIntoView({ block, behavior: "instant" });
+        if (control.contains(document.elementFromPoint(...middleOf(control)))) return middleOf(control);
+      }
+      return null;
+    },
+
+    /** What is wrong with the refusal on screen, if anything. */
+    refusalFault() {
+      const refusal = document.querySelector("[role=alert][data-notice=bad]");
+      if (!refusal?.textContent) return "is not shown";
+      const { left, right, top, bottom } = refusal.getBoundingClientRect();
+      if (left < 0 || top < -1 || right > innerWidth || bottom > innerHeight + 1) return "is outside the viewport";
+      const points = [left + 8, (left + right) / 2, right - 8].flatMap((x) => [[x, top + 3], [x, bottom - 3]]);
+      const cover = points.map((at) => document.elementFromPoint(...at)).find((top) => !refusal.contains(top));
+      return cover === undefined ? null : `is under ${cover?.className || cover?.localName}`;
+    },
+  });
+})();

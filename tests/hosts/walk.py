@@ -1,0 +1,158 @@
+"""Finds every control that a seat can reach on a host, and presses each as a hurried person would."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import cycle
+from pathlib import Path
+
+from playwright.sync_api import Page
+
+from tests.support.wire import Wire
+
+PROBE = Path(__file__).with_name("probe.js")
+GAPS_MS = (100, 600, 350, 450, 200)
+SEEN_MS = 2000
+
+
+@dataclass
+class Host:
+    page: Page
+    dm: Wire
+    set_scene: Callable[[], None]
+
+
+@dataclass
+class Findings:
+    stored: set[str] = field(default_factory=set)
+    refused: set[str] = field(default_factory=set)
+    unmeant: list[str] = field(default_factory=list)
+    unseen: list[str] = field(default_factory=list)
+    unreached: list[str] = field(default_factory=list)
+
+
+class Walk:
+    def __init__(self, host):
+        self.host, self.page, self.dm = host, host.page, host.dm
+        self.findings = Findings()
+        self.gaps = cycle(GAPS_MS)
+        self.guarded = {}  # Every control found so far, by name.
+        self.opener_of = {}
+        self.visited = set()
+
+    def run(self):
+        self.page.evaluate("probe.begin()")
+        self.restore()
+        while (name := self.next_control()) is not None:
+            self.visited.add(name)
+            if not self.reach(name):
+                self.findings.unreached.append(name)
+            elif self.guarded[name]:
+                self.try_control(name)
+            else:
+                self.try_opener(name)
+        return self.findings
+
+    def next_control(self):
+        """What acts before what opens, and what is in sight before what is not. The newest comes first."""
+        shown = self.look()
+        left = [name for name in reversed(self.guarded) if name not in self.visited]
+        order = lambda name: (name not in shown, not self.guarded[name], name.startswith("nav"))  # noqa: E731
+        return min(left, key=order, default=None)
+
+    def try_control(self, name):
+        self.page.evaluate("probe.refusing = true")
+        sent = self.press(self.aim(name), SEEN_MS)
+        if asks_first := self.is_armed():
+            sent = self.press(self.aim(name), SEEN_MS)
+        self.page.evaluate("probe.refusing = false")
+        meant = [frame["op"] for frame in sent]
+        self.findings.refused.update(meant)
+        if meant and (fault := self.page.evaluate("probe.refusalFault()")):
+            self.findings.unseen.append(f"{name}: its refusal {fault}")
+
+        before = self.look()
+        if asks_first and self.reach(name):
+            self.press_twice(name, self.aim(name), [])
+        if self.reach(name):
+            if asks_first and not self.is_armed():
+                self.press(self.aim(name), SEEN_MS)
+            self.press_twice(name, self.aim(name), meant)
+        self.note_opened(name, before)
+        self.restore()
+
+    def try_opener(self, name):
+        before = self.look()
+        self.press_twice(name, self.aim(name), [])
+        if self.look().keys() <= before.keys():
+            self.press(self.aim(name), SEEN_MS, wholly=True)
+        self.note_opened(name, before)
+
+    def press_twice(self, name, spot, meant):
+        """Another seat's update arrives between the two presses, and the first has had its answer."""
+        gap = next(self.gaps)
+        sent = self.press(spot, 0, wholly=not self.guarded[name])
+        self.disturb()
+        self.settle(gap, wholly=True)
+        sent += self.press(spot, SEEN_MS)
+        ops = [frame["op"] for frame in sent]
+        if ops and ops != meant:
+            self.findings.unmeant.append(f"{name}, twice in {gap} ms, sent {ops} and not {meant}")
+        self.dm.refresh()
+        ids = {frame["id"] for frame in sent}
+        entries = [frame["entry"] for frame in self.dm.frames if frame.get("id") in ids]
+        self.findings.stored.update(entry["op"] for entry in entries)
+        for entry in entries:
+            self.dm.attempt("undo", entry=entry["seq"])
+
+    def disturb(self):
+        """A proposal comes or goes, which moves what is below it."""
+        waiting = [id for id, each in self.dm.refresh()["proposals"].items() if each["player"] == "ben"]
+        if waiting:
+            self.dm.do("withdraw", as_="ben", proposal=waiting[0])
+        else:
+            self.dm.attempt("claim", as_="ben", reason="bond")
+
+    def restore(self):
+        self.host.set_scene()
+        self.settle(SEEN_MS, wholly=True)
+
+    def look(self):
+        shown = self.page.evaluate("probe.shown()")
+        self.guarded |= shown
+        return shown
+
+    def note_opened(self, opener, before):
+        for name in self.look().keys() - before.keys() - {opener}:
+            self.opener_of.setdefault(name, opener)
+
+    def reach(self, name, trail=()):
+        """Get a control on screen, by what opened it before or else by any way that is open."""
+        if self.aim(name):
+            return True
+        self.page.keyboard.press("Escape")
+        opener = self.opener_of.get(name)
+        if opener and opener not in trail and self.reach(opener, (*trail, name)) and self.opens(opener, name):
+            return True
+        ways = [way for way, guarded in self.look().items() if not guarded and way in self.visited]
+        ways.sort(key=lambda way: not way.startswith("nav"))
+        return bool(self.aim(name)) or any(self.opens(way, name) for way in ways[:6])
+
+    def opens(self, opener, name):
+        self.press(self.aim(opener), SEEN_MS, wholly=True)
+        return bool(self.aim(name))
+
+    def is_armed(self):
+        return self.page.evaluate("probe.aimed.hasAttribute('data-armed')")
+
+    def aim(self, name):
+        return self.page.evaluate("name => probe.aim(name)", name)
+
+    def press(self, spot, then_ms, wholly=False):
+        """Returns the frames that it sent, other than questions."""
+        if spot:
+            self.page.mouse.click(*spot)
+        script = "async ([ms, wholly]) => (await probe.settle(ms, wholly), probe.sent.splice(0))"
+        return self.page.evaluate(script, [then_ms, wholly])
+
+    def settle(self, ms, wholly=False):
+        self.page.evaluate("([ms, wholly]) => probe.settle(ms, wholly)", [ms, wholly])
