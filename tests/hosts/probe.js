@@ -4,6 +4,7 @@
  */
 (() => {
   const QUESTIONS = ["hello", "ping", "quote", "offers", "guide", "history", "recap", "rules", "search"];
+  const SEEN_MS = 2000;
   const GATHER_MS = 65;
   const { parse, stringify } = JSON;
   const unanswered = new Set();
@@ -36,14 +37,19 @@
   /** The same for like controls in different rows, and whatever numbers they show. */
   function nameOf(control) {
     const place = control.closest("[data-op]:not(button), .tokenflip-sheet, [data-roll], nav, dialog");
-    const where = place?.dataset.op ?? place?.classList[0] ?? place?.localName ?? "";
-    const label = control.dataset.op ?? control.dataset.opens ?? control.ariaLabel ?? control.firstChild?.textContent;
-    return `${where}: ${(label ?? "").replace(/\d+|\? Press again/g, "").trim()}`;
+    const part = control.parentElement.closest(".tokenflip-section, .tokenflip-box")?.firstElementChild;
+    const title = part === control ? "" : part?.textContent;
+    const where = place?.dataset.op ?? place?.classList[0] ?? place?.localName ?? title ?? "";
+    const label =
+      control.dataset.op ?? control.dataset.opens ?? control.ariaLabel ?? control.firstChild?.textContent;
+    return `${where}: ${label ?? ""}`.replace(/\d+|\? Press again/g, "").trim();
   }
 
   function controls() {
     const root = document.querySelector("dialog:modal") ?? document;
-    const all = root.querySelectorAll(".tokenflip :is(button:not(.tokenflip-chip, .tokenflip-sign), summary)");
+    const all = root.querySelectorAll(
+      ".tokenflip :is(button:not(.tokenflip-chip, .tokenflip-sign), summary)",
+    );
     return [...all].filter((control) => control.checkVisibility({ visibilityProperty: true }));
   }
 
@@ -81,12 +87,14 @@
         before = asked;
         while (unanswered.size || document.querySelector(".tokenflip [aria-busy=true]")) await pause(2);
         await frame();
+        await pause(0);
         if (wholly) await pause(GATHER_MS);
       } while (before !== asked);
       now += ms;
     },
 
-    shown: () => Object.fromEntries(controls().map((each) => [nameOf(each), each.hasAttribute("data-guarded")])),
+    shown: () =>
+      Object.fromEntries(controls().map((each) => [nameOf(each), each.hasAttribute("data-guarded")])),
 
     /** Bring a control into view, ready to be pressed, and return where it is. */
     async aim(name) {
@@ -94,10 +102,9 @@
       const control = (probe.aimed = named.find((each) => !each.hasAttribute("data-refused")) ?? named[0]);
       if (!control) return null;
       if (control.type === "submit" && control.form) fillIn(control.form);
-      control.scrollIntoView({ block: "nearest", behavior: "instant" });
-      await probe.settle(2000, control.type === "submit");
       for (const block of ["nearest", "center"]) {
         control.scrollIntoView({ block, behavior: "instant" });
+        await probe.settle(SEEN_MS, control.type === "submit");
         if (control.contains(document.elementFromPoint(...middleOf(control)))) return middleOf(control);
       }
       return null;
@@ -108,9 +115,15 @@
       const refusal = document.querySelector("[role=alert][data-notice=bad]");
       if (!refusal?.textContent) return "is not shown";
       const { left, right, top, bottom } = refusal.getBoundingClientRect();
-      if (left < 0 || top < -1 || right > innerWidth || bottom > innerHeight + 1) return "is outside the viewport";
-      const points = [left + 8, (left + right) / 2, right - 8].flatMap((x) => [[x, top + 3], [x, bottom - 3]]);
-      const cover = points.map((at) => document.elementFromPoint(...at)).find((top) => !refusal.contains(top));
+      if (left < 0 || top < -1 || right > innerWidth || bottom > innerHeight + 1)
+        return "is outside the viewport";
+      const points = [left + 8, (left + right) / 2, right - 8].flatMap((x) => [
+        [x, top + 3],
+        [x, bottom - 3],
+      ]);
+      const cover = points
+        .map((at) => document.elementFromPoint(...at))
+        .find((top) => !refusal.contains(top));
       return cover === undefined ? null : `is under ${cover?.className || cover?.localName}`;
     },
   });

@@ -54,7 +54,8 @@ def test_a_short_evening(start, tmp_path, wire, dm_link):
         browser.open(link := dm.invite("ana"))
         person.sees(".tokenflip-status", "Live")
 
-        person.press("summary, button", "Roll a d20")
+        if not browser.evaluate("document.querySelector('.tokenflip-roller').open"):
+            person.press("summary", "Roll a d20")
         person.type("Modifier", "\N{MINUS SIGN}2")
         person.type("Real di", "9")
         person.press("[data-op=report_roll] [type=submit]", times=2)

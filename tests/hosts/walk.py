@@ -38,12 +38,15 @@ class Walk:
         self.guarded = {}  # Every control found so far, by name.
         self.opener_of = {}
         self.visited = set()
+        self.to_undo = []
 
     def run(self):
         self.page.evaluate("probe.begin()")
         self.restore()
         while (name := self.next_control()) is not None:
             self.visited.add(name)
+            if self.to_undo and name not in self.look():
+                self.restore()
             if not self.reach(name):
                 self.findings.unreached.append(name)
             elif self.guarded[name]:
@@ -78,7 +81,9 @@ class Walk:
                 self.press(self.aim(name), SEEN_MS)
             self.press_twice(name, self.aim(name), meant)
         self.note_opened(name, before)
-        self.restore()
+        # Some controls are there only now, as Start session is after End session.
+        if all(each in self.visited or each in before for each in self.look()):
+            self.restore()
 
     def try_opener(self, name):
         before = self.look()
@@ -101,8 +106,7 @@ class Walk:
         ids = {frame["id"] for frame in sent}
         entries = [frame["entry"] for frame in self.dm.frames if frame.get("id") in ids]
         self.findings.stored.update(entry["op"] for entry in entries)
-        for entry in entries:
-            self.dm.attempt("undo", entry=entry["seq"])
+        self.to_undo += [entry["seq"] for entry in entries]
 
     def disturb(self):
         """A proposal comes or goes, which moves what is below it."""
@@ -113,6 +117,8 @@ class Walk:
             self.dm.attempt("claim", as_="ben", reason="bond")
 
     def restore(self):
+        while self.to_undo:
+            self.dm.attempt("undo", entry=self.to_undo.pop())
         self.host.set_scene()
         self.settle(SEEN_MS, wholly=True)
 

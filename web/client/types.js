@@ -54,7 +54,7 @@
  * @property {string} [version]
  * @property {Entry[]} [missed]
  * @property {string} [last]
- * @property {boolean} [resumed]
+ * @property {string[]} [resumed]
  */
 
 /** @typedef {{type: "update", seq: number, id: string, entry: Entry, patch: object}} Update */

@@ -19,14 +19,13 @@ export function guard(control, meaning = () => control.textContent) {
 /**
  * Do what a guarded control stands for. Until the answer it is busy and all others are held. A refusal is shown.
  * @param {HTMLElement} control
- * @param {any} work
- * @param {() => Promise<unknown>} [older]
+ * @param {() => Promise<unknown>} work
  */
-export async function attempt(control, work, older) {
+export async function attempt(control, work) {
   const tell = noticeFor(control);
   control.ariaBusy = "true";
   try {
-    await holdUntil((older ?? work)());
+    await holdUntil(work());
     dismiss("plain");
   } catch (error) {
     tell(explain(error));
@@ -46,11 +45,6 @@ export function onPress(control, work, meaning) {
   guard(control, meaning);
   control.addEventListener("click", () => attempt(control, work));
   return control;
-}
-
-/** @param {MouseEvent} event */
-export function isRepeat(event) {
-  return event.detail > 1;
 }
 
 /**

@@ -1,5 +1,5 @@
 /** @import { Seat } from "../../client/seat.js" */
-/** @import { Command, Quote, View } from "../../client/types.js" */
+/** @import { Command, CommandOf, Quote, View } from "../../client/types.js" */
 /** @import { Child } from "../dom.js" */
 /** @import { Field, Values } from "./fields.js" */
 import { h, redrawn } from "../dom.js";
@@ -20,11 +20,13 @@ import { noticeFor } from "./notice.js";
  */
 
 /**
+ * @template {Command["op"]} Op
+ * @template [Fields={[Name in keyof CommandOf<Op>]?: Field}]
  * @typedef {object} FormPlan
- * @property {string} op
- * @property {Record<string, Field>} fields By the command's own names, top to bottom.
- * @property {Values} [about] The command's fixed fields, such as whom it is for. They tell like forms' drafts apart.
- * @property {(values: Values, view: View) => Values} [command] If the values are not quite the command. Such a form
+ * @property {Op} op
+ * @property {Fields} fields By the command's own names, top to bottom.
+ * @property {Partial<CommandOf<Op>>} [about] The command's fixed fields, such as whom it is for. They tell like forms' drafts apart.
+ * @property {(values: Values, view: View) => Partial<CommandOf<Op>>} [command] If the values are not quite the command. Such a form
  *   keeps a draft only if it has `about`, which may be empty.
  * @property {(values: Values, quote?: Quote) => string | false | undefined} [confirm] A warning, if one is due. The
  *   first press then only shows it.
@@ -37,9 +39,20 @@ import { noticeFor } from "./notice.js";
  */
 
 /**
+ * A form with a field that its command lacks fails the type check, unless it makes the command itself.
+ * @template {Command["op"]} Op
+ * @template Fields
+ * @typedef {string extends keyof Fields ? unknown
+ *   : keyof Fields extends keyof CommandOf<Op> ? unknown
+ *   : {command: unknown}} Checked
+ */
+
+/**
  * A form that sends one command.
+ * @template {Command["op"]} Op
+ * @template {Record<string, Field>} Fields
  * @param {Seat} seat
- * @param {FormPlan & FormOptions} plan
+ * @param {FormPlan<Op, Fields> & FormOptions & Checked<Op, Fields>} plan
  */
 export function commandForm(seat, { op, fields, preset = {}, about, command, ...plan }) {
   const all = Object.values(fields);
@@ -105,8 +118,7 @@ export function commandForm(seat, { op, fields, preset = {}, about, command, ...
       if (applies) values[name] = field.read();
     }
     plan.onValues?.(values);
-    /** @type {Command} */
-    const made = { op, ...about, ...(command ? command(values, view) : values) };
+    const made = /** @type {Command} */ ({ op, ...about, ...(command ? command(values, view) : values) });
     // Anything at the table may bear on a preview.
     if (plan.quoted) inquire(form.matches(":valid") ? made : undefined, seat.connection.seq);
     return made;

@@ -67,7 +67,7 @@ export function inquiry(seat, element, { ask, show }) {
   }
 
   return (question, dependsOn) => {
-    const { pool, players, settings, session, spends } = /** @type {any} */ (seat.view);
+    const { pool, players, settings, session, spends } = seat.view;
     const table = [pool, players, settings, spends, session.open];
     const key = JSON.stringify(question && [question, dependsOn, table]) ?? "";
     if (key === wanted.key) return;

@@ -7,7 +7,7 @@ import { live } from "./live.js";
 /**
  * @typedef {object} MenuItem
  * @property {string} label
- * @property {string} [hint]
+ * @property {string | Node} [hint]
  * @property {(close: () => void) => Child} open Builds the panel, each time it is opened.
  * @property {(view: View) => unknown} [applies]
  * @property {boolean} [typed] It is opened only to be typed in, so its first field takes the focus.
