@@ -1,7 +1,7 @@
 /** Adds to a roll's card what was spent on it, and what can be. */
 /** @import { Stamped } from "./dnd5e/stamp.js" */
 import { Seat } from "../../web/client/seat.js";
-import { actingAs } from "../../web/components/acting.js";
+import { seatPicker } from "../../web/components/acting.js";
 import { fill, h } from "../../web/components/dom.js";
 import { t } from "../../web/components/i18n.js";
 import { mounted } from "../../web/components/kit/live.js";
@@ -74,7 +74,15 @@ function recordOf({ stamp }, reason) {
 function offersOn(message, { stamp }) {
   const { connection } = table;
   if (!connection) return;
-  const offers = (/** @type {Seat} */ seat) => rollPanel(seat, stamp.id);
+  const element = h("div");
   // A GM who rolls for an absent player's character can spend for either side.
-  return stamp.player && message.author?.isGM ? actingAs(connection, offers) : offers(new Seat(connection));
+  const more = game.user.isGM && stamp.player && message.author?.isGM && seatPicker(connection, playAs);
+
+  /** @param {Seat} seat */
+  function playAs(seat) {
+    fill(element, rollPanel(seat, stamp.id, { compact: true, more }));
+  }
+
+  playAs(new Seat(connection));
+  return element;
 }

@@ -17,6 +17,7 @@ const PUBLIC_OPS = new Set([
   "reject",
   "award",
   "give",
+  "bear_burden",
   "character_died",
 ]);
 
@@ -28,7 +29,9 @@ export function announceEntries() {
   table.on("change", ({ view, before, entries, welcome }) => {
     for (const entry of entries) {
       const reverted = entry.op === "end_round" && !welcome && view.alterations !== before?.alterations;
-      if (PUBLIC_OPS.has(entry.op) || reverted || (entry.undoes && wasPosted(entry.undoes))) announce(entry);
+      const followsLine = [entry.undoes, entry.about].some((seq) => seq && wasPosted(seq));
+      // A spend by hand has no card, and `todo` is what it says to roll.
+      if (PUBLIC_OPS.has(entry.op) || entry.todo || reverted || followsLine) announce(entry);
     }
   });
 }

@@ -7,7 +7,7 @@ import { declarePicker } from "../../web/components/declare.js";
 import { h } from "../../web/components/dom.js";
 import { t } from "../../web/components/i18n.js";
 import { selectField } from "../../web/components/kit/fields.js";
-import { section } from "../../web/components/kit/menu.js";
+import { labelOf } from "../../web/components/names.js";
 import { rollerOf } from "./characters.js";
 import { actorOf, audienceOfMode, kindOf, skillOf } from "./dnd5e/process.js";
 import { table } from "./table.js";
@@ -19,7 +19,7 @@ const KINDS = ["attack", "check", "save", "death_save", "initiative"];
 
 /** @type {WeakMap<RollProcess, Picker>} A cancelled dialog's process is never seen again, and its ticks go with it. */
 const dialogPickers = new WeakMap();
-/** @type {{kind: RollKind, picker: Picker, showBadge: () => void} | undefined} */
+/** @type {{kind: RollKind, picker: Picker, remind: () => void} | undefined} */
 let armed;
 
 export function offerInDialogs() {
@@ -29,22 +29,16 @@ export function offerInDialogs() {
     // dnd5e draws the dialog again whenever one of its fields changes.
     const known = dialogPickers.get(dialog.config);
     const as = game.user.isGM ? rollerOf(actor, table.live.view).player : undefined;
-    const picker = known ?? declarePicker(new Seat(table.live.connection, as), upcoming);
+    const picker = known ?? declarePicker(new Seat(table.live.connection, as), upcoming, { compact: true });
     dialogPickers.set(dialog.config, picker);
     picker.setUpcoming(upcoming);
     if (html.contains(picker)) return;
     const note = armedFor(actor, upcoming.kind).length > 0 && h("small", t("Foundry.Arm.InDialog"));
-    html
-      .querySelector(".dialog-buttons")
-      ?.before(
-        h(
-          "div.tokenflip.tokenflip-dialog",
-          { onkeydown },
-          h("strong", t("Foundry.DialogTitle")),
-          picker,
-          note,
-        ),
-      );
+    const parts = [h("strong", t("Foundry.DialogTitle")), picker, note];
+    const offers = h("div.tokenflip.tokenflip-dialog", { onkeydown }, parts);
+    html.querySelector(".dialog-buttons")?.before(offers);
+    // Foundry fits a window to the screen when it is placed, and the offers arrive after that.
+    new ResizeObserver(() => offers.isConnected && dialog.setPosition()).observe(offers);
   });
 }
 
@@ -57,27 +51,29 @@ function onkeydown(event) {
 }
 
 /**
- * The tray's section for arming spends.
+ * The tray's form for arming spends, and a reminder that stays in sight while any is armed.
  * @param {Connection} connection
  */
-export function armingSection(connection) {
-  const picker = declarePicker(new Seat(connection), { kind: KINDS[0] });
+export function armedSpends(connection) {
+  const picker = declarePicker(new Seat(connection), { kind: KINDS[0] }, { compact: true });
   const kind = selectField(t("Foundry.Arm.Next"), {});
-  kind.list?.(KINDS.map((each) => [each, t(`Kind.${each}`)]));
-  const element = section(t("Foundry.Arm.Title"), [kind.element, picker]);
-  const badge = h("span.tokenflip-badge", { "data-tone": "good", hidden: true }, t("Foundry.Arm.Armed"));
-  element.querySelector("summary")?.append(" ", badge);
+  kind.list?.(KINDS.map((each) => [each, labelOf("kind", each)]));
+  const reminder = h("p.tokenflip-badge", { "data-tone": "good", hidden: true });
 
-  const state = { kind: KINDS[0], picker, showBadge: () => void (badge.hidden = !picker.declared().length) };
-  armed = state;
-  picker.addEventListener("change", state.showBadge);
+  function remind() {
+    reminder.hidden = !picker.declared().length;
+    reminder.textContent = t("Foundry.Arm.Armed", { kind: labelOf("kind", state.kind) });
+  }
+
+  const state = (armed = { kind: KINDS[0], picker, remind });
+  picker.addEventListener("change", remind);
   kind.element.addEventListener("input", () => {
     state.kind = kind.read();
     picker.clear();
     picker.setUpcoming({ kind: state.kind });
-    state.showBadge();
+    remind();
   });
-  return element;
+  return { form: [kind.element, picker], reminder };
 }
 
 /**
@@ -93,7 +89,7 @@ export function takeDeclared(actor, kind, process = {}) {
   const declared = armedFor(actor, kind);
   if (declared.length) {
     armed?.picker.clear();
-    armed?.showBadge();
+    armed?.remind();
   }
   return declared;
 }

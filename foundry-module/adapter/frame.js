@@ -1,20 +1,21 @@
-/**
- * The tray's frame: it can be dragged, moved with the arrow keys and folded, and remembers how it was left. Its place
- * is measured from the top right, so it keeps its distance from the sidebar when the window changes size.
- */
+/** The tray's frame: it can be dragged, moved with the arrow keys and folded, and remembers how it was left. */
 /** @import { Child } from "../../web/components/dom.js" */
 import { h } from "../../web/components/dom.js";
 import { t } from "../../web/components/i18n.js";
 import { recall, remember } from "./storage.js";
 
-const BESIDE_THE_SIDEBAR = { right: 372, top: 12, folded: false };
+/** Past the list of scenes. The right belongs to the sidebar, and to the new chat cards that float beside it. */
+const AT_FIRST = { left: 336, top: 12, folded: false };
 /** @type {Record<string, [number, number] | undefined>} */
 const NUDGES = { ArrowLeft: [-16, 0], ArrowRight: [16, 0], ArrowUp: [0, -16], ArrowDown: [0, 16] };
 
-/** @param {Child[]} content */
-export function floatingFrame(...content) {
-  /** @type {typeof BESIDE_THE_SIDEBAR} */
-  let place = recall("tray") ?? BESIDE_THE_SIDEBAR;
+/**
+ * @param {Child} beside Goes beside the title, and stays when the tray is folded.
+ * @param {Child} content
+ */
+export function floatingFrame(beside, content) {
+  /** @type {typeof AT_FIRST} */
+  let place = recall("frame") ?? AT_FIRST;
   const grip = h(
     "button.tokenflip-grip",
     { type: "button", "aria-label": t("Foundry.Frame.Move"), onpointerdown, onpointermove, onkeydown },
@@ -25,11 +26,11 @@ export function floatingFrame(...content) {
     "aria-label": t("Foundry.Frame.Show"),
     onclick: () => leave({ folded: !place.folded }),
   });
-  const body = h("div.tokenflip-frame-body.tokenflip-stack", ...content);
+  const body = h("div.tokenflip-frame-body", content);
   const frame = h(
     "aside.tokenflip.tokenflip-frame",
     { "aria-label": "Tokenflip" },
-    h("header", grip, fold),
+    h("header", grip, beside, fold),
     body,
   );
   // Foundry would take Tab for cycling through tokens.
@@ -38,7 +39,7 @@ export function floatingFrame(...content) {
 
   function show() {
     // The style sheet keeps these on screen.
-    frame.style.setProperty("--wanted-right", `${place.right}px`);
+    frame.style.setProperty("--wanted-left", `${place.left}px`);
     frame.style.setProperty("--wanted-top", `${place.top}px`);
     fold.ariaExpanded = `${!place.folded}`;
     body.hidden = place.folded;
@@ -47,14 +48,14 @@ export function floatingFrame(...content) {
   /** @param {Partial<typeof place>} changes */
   function leave(changes) {
     place = { ...place, ...changes };
-    remember("tray", place);
+    remember("frame", place);
     show();
   }
 
   /** @type {(dx: number, dy: number) => void} */
   function moveBy(dx, dy) {
-    const { right, top } = frame.getBoundingClientRect();
-    leave({ right: window.innerWidth - right - dx, top: top + dy });
+    const { left, top } = frame.getBoundingClientRect();
+    leave({ left: left + dx, top: top + dy });
   }
 
   /** @param {PointerEvent} event */

@@ -9,9 +9,12 @@ import { reportRounds } from "./combat.js";
 import { resolveOnDamage } from "./damage.js";
 import { offerInDialogs } from "./declaring.js";
 import { animateAddedDice } from "./dice-so-nice.js";
+import { mirrorInspiration } from "./inspiration-box.js";
 import { deliverItems } from "./items.js";
 import { joinTable, registerAddress } from "./joining.js";
+import { tellOfConflicts } from "./other-modules.js";
 import { relayRolls } from "./relay.js";
+import { offerReopening } from "./reopening.js";
 import { keepRoster } from "./roster.js";
 import { showTray } from "./tray.js";
 
@@ -21,6 +24,7 @@ Hooks.once("init", () => {
   offerApi();
   // The chat log is first drawn before "ready".
   decorateCards();
+  offerReopening();
 });
 
 Hooks.once("ready", () => {
@@ -31,10 +35,12 @@ Hooks.once("ready", () => {
   trackCards();
   resolveOnDamage();
   deliverItems();
+  mirrorInspiration();
   announceEntries();
   if (game.user.isGM) {
     keepRoster();
     reportRounds();
+    tellOfConflicts();
   }
   showTray();
   joinTable();

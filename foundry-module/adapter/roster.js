@@ -3,7 +3,7 @@
 /** @import { Step } from "./duty.js" */
 import { Refusal } from "../../web/client/refusal.js";
 import { characterOf } from "./characters.js";
-import { levelOf } from "./dnd5e/sheet.js";
+import { isInspired, levelOf } from "./dnd5e/sheet.js";
 import { ownerThenGms, seeTo } from "./duty.js";
 import { table } from "./table.js";
 import { asName } from "./text.js";
@@ -54,8 +54,10 @@ function nextStep(user) {
   if (!seated) {
     if (!code && seatedAt === connection.url) return;
     const character = { name, level: level || 1 };
-    return () =>
-      suggest(connection, { op: "seat_player", player: user.id, name: asName(user.name), character });
+    // From now on the sheet's box follows the table, so a tick that it already has must come along.
+    const inspiration = view.settings.stacking && isInspired(sheet) ? 1 : undefined;
+    const player = { player: user.id, name: asName(user.name), character, inspiration };
+    return () => suggest(connection, { op: "seat_player", ...player });
   }
 
   const reading = JSON.stringify([sheet.id, name, level]);

@@ -1,29 +1,35 @@
-/** What the tray holds: the state of the link, then the table and all that this seat can do there. */
+/** The tray: what this seat holds and whatever waits for it, over a row of tabs for everything else. */
 /** @import { Connection } from "../../web/client/connection.js" */
-import { actingAs } from "../../web/components/acting.js";
+/** @import { Child } from "../../web/components/dom.js" */
 import { Seat } from "../../web/client/seat.js";
-import { dmControls } from "../../web/components/dm/index.js";
+import { actingAs } from "../../web/components/acting.js";
+import { alterations } from "../../web/components/alterations.js";
+import { dmSections } from "../../web/components/dm/index.js";
 import { fill, h } from "../../web/components/dom.js";
+import { helpView } from "../../web/components/help.js";
 import { t } from "../../web/components/i18n.js";
 import { button } from "../../web/components/kit/buttons.js";
-import { section } from "../../web/components/kit/menu.js";
+import { menu, section } from "../../web/components/kit/menu.js";
 import { ledger } from "../../web/components/ledger.js";
+import { party } from "../../web/components/party.js";
 import { proposals } from "../../web/components/proposals.js";
+import { purse } from "../../web/components/purse.js";
 import { spendMenu } from "../../web/components/spends.js";
 import { isLoopback, status } from "../../web/components/status.js";
 import { itemList, npcList } from "../../web/components/story.js";
-import { tray } from "../../web/components/tray.js";
 import { characterOf } from "./characters.js";
-import { armingSection } from "./declaring.js";
-import { npcOf, personalityOf } from "./dnd5e/sheet.js";
+import { armedSpends } from "./declaring.js";
+import { personalityOf } from "./dnd5e/sheet.js";
 import { floatingFrame } from "./frame.js";
 import { address, pairAfresh } from "./joining.js";
 import { linkForm } from "./link-form.js";
 import { table } from "./table.js";
+import { challengeOfNpc, targetedNpc } from "./targets.js";
+import { updateAdvice } from "./version.js";
 
 export function showTray() {
-  const [state, advice, play] = [h("div"), h("div.tokenflip-stack"), h("div.tokenflip-stack")];
-  const link = game.user.isGM ? section(t("Foundry.Link.Title"), linkForm()) : undefined;
+  const [state, advice, play] = [h("div"), h("div.tokenflip-stack"), h("div.tokenflip-play")];
+  const setUp = game.user.isGM ? setUpPanel() : undefined;
   /** @type {{state?: Connection, play?: Connection}} */
   const built = {};
 
@@ -34,7 +40,7 @@ export function showTray() {
     const welcomed = connection?.view && connection;
     if (built.play !== welcomed) fill(play, welcomed && playArea(welcomed));
     const needsLink = !connection || connection.state === "closed";
-    if (link && (needsLink || built.play !== welcomed)) link.open = needsLink;
+    if (needsLink || built.play !== welcomed) setUp?.askForLink(needsLink);
     Object.assign(built, { state: connection, play: welcomed });
     fill(advice, adviceNow());
   }
@@ -45,14 +51,40 @@ export function showTray() {
   Hooks.on("userConnected", () =>
     play.querySelector("[data-op=start_session] form")?.dispatchEvent(new Event("input")),
   );
-  document.body.append(floatingFrame(state, advice, play, link));
+  document.body.append(floatingFrame([state, setUp?.toggle], [advice, setUp?.element, play]));
+}
+
+/** The GM's link form and self-check, which must be in reach with no table too. */
+function setUpPanel() {
+  const link = section(t("Foundry.Link.Title"), linkForm());
+  const element = h("div", { hidden: true }, link);
+  const toggle = h(
+    "button.tokenflip-set-up",
+    { type: "button", onclick: () => show(Boolean(element.hidden)) },
+    t("Foundry.SetUp"),
+  );
+
+  /** @param {boolean} shown */
+  function show(shown) {
+    element.hidden = !shown;
+    toggle.ariaExpanded = `${shown}`;
+  }
+
+  /** @param {boolean} needed */
+  function askForLink(needed) {
+    link.open = needed;
+    show(needed);
+  }
+
+  return { element, toggle, askForLink };
 }
 
 function adviceNow() {
   const { waiting } = table;
-  const say = (/** @type {string} */ key) => h("p.tokenflip-advice", t(`Foundry.Advice.${key}`));
+  const say = (/** @type {string} */ key) => h("p", t(`Foundry.Advice.${key}`));
   const localOnly = address() && isLoopback(address()) && !isLoopback(location.href) && say("LocalOnly");
-  if (game.user.isGM || !waiting) return [localOnly];
+  const update = game.user.isGM && updateAdvice();
+  if (game.user.isGM || !waiting) return [localOnly, update && h("p.tokenflip-complaint", update)];
   if (waiting === "Unseated") return [say(waiting), button(t("Foundry.Advice.AskAgain"), pairAfresh)];
   return [say(waiting === "Pairing" && !characterOf(game.user) ? "NoCharacter" : waiting), localOnly];
 }
@@ -60,20 +92,42 @@ function adviceNow() {
 /** @param {Connection} connection */
 function playArea(connection) {
   const own = new Seat(connection);
+  const armed = armedSpends(connection);
   const present = () =>
     game.users.filter((user) => user.active && user.id in own.view.players).map(({ id }) => id);
-  const lists = [section(t("Story.Npcs"), npcList(own)), section(t("Story.Items"), itemList(own))];
-  return [
-    tray(own),
-    proposals(own),
-    actingAs(connection, (seat) => spendMenu(seat, { options: (op) => fromFoundry(seat, op) })),
-    h(
-      "div",
-      armingSection(connection),
-      own.role === "dm" ? dmControls(own, { present }) : lists,
-      section(t("Foundry.Ledger"), ledger(own)),
+  const tabs = [
+    tab("Story", () =>
+      actingAs(connection, (seat) => spendMenu(seat, { options: (op) => fromFoundry(seat, op) })),
     ),
+    tab("NextRoll", () => armed.form),
+    tab("Party", () => [
+      party(own),
+      h("div", section(t("Story.Npcs"), npcList(own)), section(t("Story.Items"), itemList(own))),
+    ]),
+    tab("Ledger", () => ledger(own)),
+    tab("Help", () => helpView(own)),
+    ...(own.role === "dm"
+      ? [tab("Dm", () => h("div.tokenflip-dm", Object.values(dmSections(own, { present }))))]
+      : []),
   ];
+  return [
+    purse(own),
+    h("div.tokenflip-tabs", menu(own, tabs)),
+    armed.reminder,
+    proposals(own, { preset: ({ npc }) => ({ challenge: challengeOfNpc(npc) }) }),
+    alterations(own),
+  ];
+}
+
+/**
+ * Built when first opened and then kept, with whatever was typed in it.
+ * @param {string} name
+ * @param {() => Child} build
+ */
+function tab(name, build) {
+  /** @type {Child} */
+  let content;
+  return { label: t(`Foundry.Tab.${name}`), open: () => (content ??= build()) };
 }
 
 /**
@@ -82,8 +136,7 @@ function playArea(connection) {
  * @param {string} op
  */
 function fromFoundry(seat, op) {
-  const target = game.user.targets.first();
-  if (op === "flashback" && target) return { preset: npcOf(target.document) };
+  if (op === "flashback") return { preset: targetedNpc() };
   const sheet = characterOf(game.users.get(seat.player ?? ""));
   if (op === "claim" && sheet) return { suggestions: personalityOf(sheet) };
 }

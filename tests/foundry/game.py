@@ -151,10 +151,16 @@ class User:
     def send(self, op, **fields):
         return self.run(f"return {API}.send(arg)", {"op": op, **fields})
 
-    def unfold(self, title):
-        section = (
-            self.tray.locator("details").filter(has=self.page.locator("> summary", has_text=title)).first
-        )
+    def tab(self, name):
+        """What one of the tray's tabs shows."""
+        button = self.tray.locator(".tokenflip-tabs").get_by_role("button", name=name, exact=True).first
+        if button.get_attribute("aria-expanded") == "false":
+            button.click()
+        return self.tray.locator(".tokenflip-tabs .tokenflip-panel").first
+
+    def unfold(self, tab, title):
+        summary = self.page.locator("> summary", has_text=title)
+        section = self.tab(tab).locator("details").filter(has=summary).first
         if section.get_attribute("open") is None:
             section.locator("> summary").click()
         return section

@@ -236,42 +236,6 @@ def test_blind_leak(game, server_dice, dnd5e, wire):
     assert export.status in (401, 403)
 
 
-def test_covered_screen(game):
-    def box(locator):
-        found = locator.bounding_box()
-        return found["x"], found["y"], found["x"] + found["width"], found["y"] + found["height"]
-
-    def check_clear():
-        left, top, right, bottom = box(gm.tray)
-        size = gm.page.viewport_size
-        assert 0 <= left < right <= size["width"]
-        assert 0 <= top < bottom <= size["height"]
-        for part in ("#sidebar", "#hotbar", "#players"):
-            other = box(gm.page.locator(part))
-            assert right <= other[0] or other[2] <= left or bottom <= other[1] or other[3] <= top, part
-
-    gm = game.gm
-    gm.tray.locator("details").evaluate_all("(all) => all.forEach((each) => (each.open = true))")
-    check_clear()
-
-    left, top, *_ = box(gm.tray)
-    gm.page.mouse.move(left + 30, top + 15)
-    gm.page.mouse.down()
-    gm.page.mouse.move(left - 70, top + 65, steps=4)
-    gm.page.mouse.up()
-    gm.page.keyboard.press("ArrowLeft")
-    assert box(gm.reload().online().tray)[:2] == (left - 116, top + 50)
-    check_clear()
-
-    gm.page.set_viewport_size({"width": 1100, "height": 600})
-    check_clear()
-    gm.page.set_viewport_size({"width": 500, "height": 220})
-    assert min(box(gm.tray)) >= 0
-    assert box(gm.tray)[3] <= 220
-    gm.page.set_viewport_size({"width": 1366, "height": 768})
-    assert box(gm.tray)[:2] == (left - 116, top + 50)
-
-
 def test_upgrade(game):
     capped = game.ana.roll_declaring("boost", "attack", 18, options={"maximum": 15})
     expect(game.ana.notifications).to_contain_text("nothing was spent")
@@ -294,7 +258,7 @@ def test_attendance(empty_game):
     gm = game.join_as_gm()
     ana, *_ = [game.join(id).online() for id in ("ana", "ben", "cam", "dee")]
 
-    session = gm.unfold("Session")
+    session = gm.unfold("DM", "Session")
     expect(session.get_by_role("checkbox", checked=True)).to_have_count(4)
     session.get_by_role("checkbox", name="Eli").check()
     session.get_by_role("button", name="Start").click()

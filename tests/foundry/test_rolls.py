@@ -101,16 +101,16 @@ def test_a_declared_spend_and_a_burden_land_before_the_card_is_posted(game, serv
 
 
 def test_an_armed_spend_waits_for_its_kind_of_roll_and_is_used_once(game, server_dice):
-    arming = game.ana.unfold("Before a roll")
+    arming = game.ana.tab("Next roll")
     arming.locator("input[data-op=boost]").first.check()
-    expect(arming.get_by_text("Armed", exact=True)).to_be_visible()
+    expect(game.ana.tray.get_by_text("Armed for your next")).to_be_visible()
     server_dice(4, 5, 6)
     assert [game.ana.roll(type, 10).read("roll.total") for type in ("skill", "attack", "attack")] == [
         13,
         17,
         13,
     ]
-    expect(arming.get_by_text("Armed", exact=True)).to_be_hidden()
+    expect(game.ana.tray.get_by_text("Armed for your next")).to_be_hidden()
 
     arming.get_by_label("For my next").select_option("initiative")
     arming.locator("input[data-op=boost]").first.check()

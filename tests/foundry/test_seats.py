@@ -91,7 +91,7 @@ def test_levels_follow_the_sheet_but_never_at_a_cost(game):
     bear = create(sheet("Robin (Bear)", "ana", level=6) | polymorphed)
     assert after("User.ana", {"characterId": bear}) == ("Robin", 9, 4)
 
-    ana = game.gm.unfold("Players").locator("[data-player=ana]")
+    ana = game.gm.unfold("DM", "Players").locator("[data-player=ana]")
     ana.get_by_role("button", name="Death").click()
     ana.get_by_label("Heir").fill("Wren")
     ana.locator("button[type=submit]").click()

@@ -6,12 +6,15 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from tests.foundry.game import API
+from tests.foundry.world import sheet
 
 HOSTILE = "<img src=x onerror=alert(1)> [[/r 1d20]]"
+BOSS = "standin.fromUuid('Token.boss')"
+OWNER_HOVER, ALWAYS, SECRET = 20, 50, -2
 
 
 def open_form(user, title, op):
-    user.tray.get_by_role("button", name=title).click()
+    user.tab("Story").get_by_role("button", name=title).click()
     return user.tray.locator(f".tokenflip-form[data-op={op}]")
 
 
@@ -44,7 +47,7 @@ def test_a_planned_item_reaches_the_sheet_once_and_leaves_it_on_undo(game):
     assert [item["name"] for item in game.world.under("Actor.thorn.Item")] == ["Rope"]
 
     game.ana.reload().online()
-    undo = game.gm.unfold("Ledger").get_by_role("listitem").filter(has_text="Rope").get_by_role("button")
+    undo = game.gm.tab("Ledger").get_by_role("listitem").filter(has_text="Rope").get_by_role("button")
     undo.click()
     undo.press("Enter")
     game.eventually(lambda: not game.world.under("Actor.thorn.Item"))
@@ -52,22 +55,60 @@ def test_a_planned_item_reaches_the_sheet_once_and_leaves_it_on_undo(game):
     assert not game.world.under("Actor.robin.Item")
 
 
-def test_a_flashback_starts_from_the_targeted_token(game):
-    game.ana.run("game.user.targets.add({document: standin.fromUuid('Token.boss')})")
+def target(user, token):
+    user.run("game.user.targets.clear(); game.user.targets.add({document: standin.fromUuid(arg)})", token)
+
+
+def test_a_flashback_starts_from_the_targeted_token_and_the_gm_supplies_its_challenge_rating(game):
+    target(game.ana, "Token.boss")
     form = open_form(game.ana, "Flashback", "flashback")
     form.get_by_role("radio", name="Indifferent").check()
+    expect(form).not_to_contain_text("hallenge")
     submit(form)
+    expect(game.gm.tray).to_contain_text("challenge rating 7")
+    game.gm.tray.get_by_role("button", name="Approve").click()
     npcs = game.eventually(lambda: game.view["npcs"])
-    toward = {"ana": {"reaction": "indifferent"}}
-    assert npcs == {
-        "Token.boss.Actor.goblin": {
-            "name": "Goblin Queen",
-            "tier": 2,
-            "reaction": "hostile",
-            "toward": toward,
-        }
-    }
+    assert list(npcs) == ["Token.boss.Actor.goblin"]
+    expected = {"name": "Goblin Queen", "tier": 2, "reaction": "hostile"}
+    assert (expected | {"toward": {"ana": {"reaction": "indifferent"}}}).items() <= npcs.popitem()[1].items()
     assert game.view["pool"] == {"players": 1, "dm": 5}
+
+
+def test_a_flashback_shows_a_player_only_what_foundry_does(game):
+    def starts_from(user, **token):
+        game.gm.update("Token.boss", token)
+        user.wait_for(f"Object.entries(arg).every(([key, is]) => {BOSS}[key] === is)", token)
+        target(user, "Token.boss")
+        form = open_form(user, "Flashback", "flashback")
+        shown = form.locator("input[type=text], select").evaluate_all("(all) => all.map(({value}) => value)")
+        found = {"Goblin Queen", "hostile"} & set(shown)
+        found |= {"challenge"} if "hallenge" in form.text_content() else set()
+        user.tray.get_by_role("button", name="Flashback").first.click()
+        return found
+
+    assert starts_from(game.ana, displayName=ALWAYS) == {"Goblin Queen", "hostile"}
+    assert starts_from(game.ana, displayName=OWNER_HOVER) == {"hostile"}
+    assert starts_from(game.gm, displayName=0) == {"Goblin Queen", "hostile", "challenge"}
+    assert starts_from(game.ana, displayName=ALWAYS, disposition=SECRET) == set()
+
+    # The queen is the steward in disguise, and the party has met the steward.
+    steward = game.gm.run("return (await standin.create('Actor', arg)).id", sheet("Steward", type="npc"))
+    game.dm.do("set_npc", npc=f"Actor.{steward}", name="Steward", tier=1, reaction="friendly")
+    starts_from(game.ana.catch_up(), actorLink=True, actorId=steward, disposition=0)
+    expect(open_form(game.ana, "Flashback", "flashback").locator("select").first).to_have_value("")
+
+
+def test_a_spend_by_hand_and_an_award_take_two_taps(game):
+    game.ana.tray.locator("[data-opens=tokens]").click()
+    game.ana.tray.locator("button[data-op=boost]").first.click()
+    expect(game.ana.tray.locator(".tokenflip-todo")).to_contain_text("1d6")
+    assert game.view["pool"] == {"players": 2, "dm": 4}
+    # With no card to show it, the others learn of it in the chat.
+    expect(game.ben.page.locator("#chat")).to_contain_text("1d6")
+
+    game.gm.tray.locator("[data-opens=award]").click()
+    game.gm.tray.locator(".tokenflip-sheet").get_by_role("button", name="Ben").click()
+    game.eventually(lambda: game.view["players"]["ben"]["inspiration"] == 5)
 
 
 def test_a_claim_offers_the_sheets_own_words_and_the_gm_approves_it(game):
@@ -108,7 +149,7 @@ def test_names_and_stories_stay_text(empty_game):
     expect(game.ana.notifications).to_contain_text("<img src=x")
 
     for user in game.users:
-        user.unfold("Ledger")
+        user.tab("Ledger")
         expect(user.tray).to_contain_text(HOSTILE)
         expect(card.seen_by(user).element.locator("q")).to_have_text(HOSTILE)
         expect(user.page.locator("#chat blockquote")).to_have_count(2)
@@ -121,7 +162,7 @@ def test_names_and_stories_stay_text(empty_game):
 
 
 def test_the_manuals_macros_work(game, server_dice):
-    manual = (Path(__file__).parents[2] / "docs" / "foundry.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[2] / "docs" / "macros.md").read_text(encoding="utf-8")
     boost_my_last_roll, greet_flashbacks = re.findall(r"```js\n(.*?)```", manual, re.DOTALL)
     card = game.ana.roll("attack", 11)
     game.reported(card)
@@ -130,7 +171,8 @@ def test_the_manuals_macros_work(game, server_dice):
     expect(card.total).to_have_text("18")
 
     game.ben.run(greet_flashbacks)
-    game.ana.send("flashback", npc="marta", name="Marta", reaction="hostile", to="indifferent", tier=1)
+    game.dm.do("set_npc", npc="marta", name="Marta", reaction="hostile", tier=1)
+    game.ana.send("flashback", npc="marta", to="indifferent")
     expect(game.ben.notifications).to_contain_text("memory")
 
     assert game.ana.run(f"return (await {API}.quote(arg)).cost", {"op": "boost", "roll": card.roll_id}) == 1

@@ -1,11 +1,8 @@
 /** Where dnd5e keeps things on a sheet. */
-/** @import { PlannedItem, Reaction } from "../../../web/client/types.js" */
+/** @import { PlannedItem } from "../../../web/client/types.js" */
 /** @import { Sheet } from "./types.js" */
 import { t } from "../../../web/components/i18n.js";
-import { asHtml, asName } from "../text.js";
-
-/** @type {Record<number, Reaction>} */
-const REACTIONS = { [-1]: "hostile", 1: "friendly" };
+import { asHtml } from "../text.js";
 
 /** @param {Actor} actor */
 export const systemOf = (actor) => /** @type {Sheet} */ (/** @type {unknown} */ (actor.system));
@@ -24,19 +21,18 @@ export function personalityOf(actor) {
 }
 
 /**
- * A token as a flashback's NPC. Each unlinked token is its own person.
- * @param {TokenDocument} token
+ * A character's level stands in for a challenge rating.
+ * @param {Actor} actor
  */
-export function npcOf({ actor, name, disposition }) {
-  if (!actor) return;
-  const challenge = systemOf(actor).details?.cr ?? (levelOf(actor) || undefined);
-  return {
-    npc: actor.uuid,
-    name: asName(name),
-    challenge,
-    reaction: REACTIONS[disposition] ?? "indifferent",
-  };
-}
+export const challengeOf = (actor) => systemOf(actor).details?.cr ?? (levelOf(actor) || undefined);
+
+export const INSPIRATION = "system.attributes.inspiration";
+
+/**
+ * As stored: no update could change what an active effect makes of it.
+ * @param {Actor} actor
+ */
+export const isInspired = (actor) => Boolean(foundry.utils.getProperty(actor._source, INSPIRATION));
 
 /** @param {PlannedItem} item */
 export function lootData({ name, npc, npc_description, magic, story }) {

@@ -13,6 +13,7 @@ Object.assign(globalThis, globals);
 for (const name of ["randomUUID", "subtle"]) Reflect.deleteProperty(Crypto.prototype, name);
 
 await import("./dnd5e/system.js");
+await import("./dnd5e/api.js");
 await join();
 if (game.modules.get("midi-qol")) await import("./modules/midi-qol.js");
 

@@ -12,14 +12,16 @@ import {
 } from "./dice.js";
 import { ChatMessage, Collection, Document, fromUuid, session } from "./documents.js";
 import { Hooks } from "./hooks.js";
-import { element, escapeHTML, getProperty, strict, strings } from "./utils.js";
+import { element, escapeHTML, getProperty, mergeObject, strict, strings } from "./utils.js";
 
 /** @type {Map<string, {default: unknown, scope?: string, onChange?: Function}>} */
 const registered = new Map();
-/** @type {Map<string, {active: boolean}>} */
+/** @type {Map<string, {active: boolean, title: string}>} */
 const modules = new Map();
 /** @type {{formula: string, total: number, synchronize: boolean}[]} What Dice So Nice was asked to throw. */
 const animations = [];
+/** @type {string[]} What was put on the clipboard. */
+const copied = [];
 
 /** @param {string} setting */
 const keeperOf = (setting) =>
@@ -60,18 +62,28 @@ const parts = {
   actors: new Collection("Actor"),
   messages: new Collection("ChatMessage"),
   combats: new Collection("Combat"),
+  scenes: new Collection("Scene"),
   settings: strict("game.settings", settings),
   i18n: strict("game.i18n", { localize: strings.localize, has: strings.has }),
+  clipboard: strict("game.clipboard", {
+    copyPlainText: async (/** @type {string} */ text) => copied.push(text),
+  }),
   world: strict("game.world", { id: "sunless-road" }),
   modules: strict("game.modules", {
     /** @param {string} id */
     get(id) {
-      if (session.modules.includes(id) && !modules.has(id)) modules.set(id, { active: true });
+      if (session.modules.includes(id) && !modules.has(id)) modules.set(id, { active: true, title: id });
       return modules.get(id);
     },
   }),
   get user() {
     return users.get(session.userId);
+  },
+  get version() {
+    return `${session.generation}.0`;
+  },
+  get system() {
+    return strict("game.system", { version: session.generation < 14 ? "5.3.3" : "6.0.6" });
   },
   get release() {
     return strict("game.release", { generation: session.generation });
@@ -85,6 +97,9 @@ export const game = strict("game", parts);
 /** Foundry shows a notification's text as HTML. */
 const notify = (/** @type {string} */ html) =>
   document.querySelector("#notifications")?.append(element(`<li>${html}</li>`));
+
+/** @type {typeof foundry.utils.isNewerVersion} */
+const isNewerVersion = (newer, older) => `${newer}`.localeCompare(`${older}`, "en", { numeric: true }) > 0;
 
 /** Resolves after any timer of up to five seconds that is running now, however busy the machine is. */
 const timersDone = () => new Promise((resolve) => setTimeout(resolve, 5000));
@@ -106,21 +121,25 @@ const libWrapper = {
 export const globals = {
   game,
   CONFIG,
-  CONST: strict("CONST", { DOCUMENT_OWNERSHIP_LEVELS: { OWNER: 3 } }),
+  CONST: strict("CONST", {
+    DOCUMENT_OWNERSHIP_LEVELS: { OWNER: 3 },
+    TOKEN_DISPLAY_MODES: { HOVER: 30, ALWAYS: 50 },
+  }),
   Hooks: strict("Hooks", Hooks),
   Roll,
   ChatMessage,
   libWrapper,
+  fromUuidSync: (/** @type {string} */ uuid) => fromUuid(uuid) ?? null,
   ui: strict("ui", {
     notifications: strict("ui.notifications", { info: notify, warn: notify }),
     chat: strict("ui.chat", { updateMessage: redraw }),
   }),
   foundry: strict("foundry", {
-    utils: strict("foundry.utils", { escapeHTML, getProperty }),
+    utils: strict("foundry.utils", { escapeHTML, getProperty, isNewerVersion, mergeObject }),
     dice: strict("foundry.dice", {
       Roll,
       terms: { Die, DiceTerm: Die, NumericTerm, OperatorTerm, RollTerm },
     }),
   }),
-  standin: { animations, create: Document.createUnder, fromUuid, loadedDice, popOut, timersDone },
+  standin: { animations, copied, create: Document.createUnder, fromUuid, loadedDice, popOut, timersDone },
 };
