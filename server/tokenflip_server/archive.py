@@ -115,7 +115,10 @@ def _pages(
         if raw != written and not trusted:
             raise _fault(number, CHANGED)
         page.append(raw)
-        campaign.enter(line, raw)
+        try:
+            campaign.enter(line, raw)
+        except KeyError as missing:
+            raise _fault(number, f"its entry needs a change to {missing}") from None
         if len(page) == PAGE:
             yield page
             page = []

@@ -5,16 +5,20 @@ import secrets
 import time
 import unicodedata
 from collections.abc import AsyncIterator, Callable
+from typing import TypeVar
 
-from tokenflip_rules import DM, VIEWER, Refusal, founding
+from tokenflip_rules import DM, VIEWER, Command, Refusal, decide, founding
 
 from . import keys
 from .campaign import Campaign, Line, encode, load, new_line
+from .dice import roll_die
 from .frames import KeyRequest, Revoke, Rotate
 from .key_requests import key_line
 from .stores import Append, Store, StoreError
 
 ATTEMPTS = 100
+
+MaybeLine = TypeVar("MaybeLine", bound=Line | None)
 
 
 async def create(store: Store, name: str, origin: str) -> dict[str, str]:
@@ -90,13 +94,19 @@ async def revoke(store: Store, table: str, seat: str) -> None:
     await _change_keys(store, table, Revoke("", None if seat == VIEWER else seat))
 
 
+async def play(store: Store, table: str, command: Command) -> str:
+    """Give a command as the DM, and return what the ledger says of it."""
+    line = await _append(
+        store, table, lambda it, now: new_line(decide(it.table, DM, command, now, roll_die)[1])
+    )
+    return line.outcome.entry.text
+
+
 async def _change_keys(store: Store, table: str, request: KeyRequest, new_key: str = "") -> None:
     await _append(store, table, lambda it, now: key_line(it.table, it.keys, request, new_key, now))
 
 
-async def _append(
-    store: Store, table: str, next_line: Callable[[Campaign, float], Line | None]
-) -> Line | None:
+async def _append(store: Store, table: str, next_line: Callable[[Campaign, float], MaybeLine]) -> MaybeLine:
     """Store a line that follows from the table as it stands, however busy its servers are."""
     for _ in range(ATTEMPTS):
         campaign = await fetch(store, table)

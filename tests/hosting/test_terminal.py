@@ -84,6 +84,31 @@ def test_a_unique_name_serves_as_a_table_and_the_list_says_when_it_was_played(st
     assert rows.count("never played") == 2
 
 
+def test_house_rules_are_saved_and_loaded_into_a_table_in_play(start_server, sqlite, tmp_path, wire):
+    server, file = start_server(), tmp_path / "ours.ini"
+    ours, theirs = (wire(new_table(server, name)) for name in ("Ours", "Theirs"))
+    ours.do("configure", settings={"boost_die": 8})
+    ours.do("set_spend", name="Druga próba", currency="tokens", price=1, effect="reroll")
+    run("table", "save-rules", "Ours", "--output", file, *sqlite)
+    saved = file.read_text(encoding="utf-8")
+    assert saved == ours.ask("rules")["text"] == run("table", "save-rules", "Ours", *sqlite).stdout
+
+    before = theirs.view
+    for wrong, cause in (
+        (saved.replace("reroll", "rerol").encode(), "effect"),
+        (saved.encode("utf-16"), "not UTF-8"),
+        (saved.encode() + b"#" * 100_000, "characters"),
+    ):
+        assert cause in failure("table", "load-rules", "Theirs", "-", *sqlite, input=wrong)
+    assert theirs.refresh() == before
+
+    file.write_text(saved, encoding="utf-8-sig", newline="\r\n")
+    assert "adds “Druga próba”" in run("table", "load-rules", "Theirs", file, *sqlite).stdout
+    assert theirs.refresh() == ours.view | {"name": "Theirs"}
+    theirs.do("undo", entry=theirs.seq)
+    assert theirs.view == before
+
+
 @pytest.mark.parametrize(
     "arguments",
     [

@@ -1,4 +1,4 @@
-"""Writing a table to a file, and reading one back."""
+"""Writing a table or its rules to a file, and reading them back."""
 
 import os
 import stat
@@ -7,13 +7,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import BinaryIO, TextIO
 
 import click
 
-from tokenflip_rules import DM, Refusal
+from tokenflip_rules import DM, Refusal, parse, rules_file
 
-from .. import archive, tables
+from .. import archive, limits, tables
 from ..stores import Store, StoreError
 from ..whereabouts import running_origin
 from .managing import hand_out
@@ -21,11 +21,13 @@ from .options import flag, public_url, with_store
 
 PRIVATE = 0o600  # A backup holds every secret roll.
 
+output = flag("--output", type=click.Path(path_type=Path), help="Write here, not to standard output.")
+
 
 @click.command()
 @click.argument("table", required=False)
 @flag("--all", "every", is_flag=True, help="Write every table, each as ID.jsonl in the --output folder.")
-@flag("--output", type=click.Path(path_type=Path), help="Write here, not to standard output.")
+@output
 @with_store()
 async def export(store: Store, table: str | None, every: bool, output: Path | None) -> None:
     """Write a table as JSON Lines, key hashes included."""
@@ -77,6 +79,31 @@ async def import_table(
         hand_out(tables.handout(origin, table, await tables.rotate(store, table)))
 
 
+@click.command()
+@click.argument("table")
+@output
+@with_store()
+async def save_rules(store: Store, table: str, output: Path | None) -> None:
+    """Write a table's house rules as a file that any table can load."""
+    campaign = await tables.fetch(store, await tables.find(store, table))
+    with _writing(output) as file:
+        file.write(rules_file.write(campaign.table).encode())
+
+
+@click.command()
+@click.argument("table")
+@click.argument("file", type=click.File(encoding="utf-8-sig"))
+@with_store()
+async def load_rules(store: Store, table: str, file: TextIO) -> None:
+    """Give a table the house rules in FILE, in place of its own."""
+    try:
+        text = file.read(limits.FRAME_BYTES)  # More than the rules take, so they refuse a longer one.
+    except UnicodeError:
+        raise click.ClickException("That file is not UTF-8. Save it as UTF-8, and try again.") from None
+    command = parse({"op": "load_rules", "text": text})
+    click.echo(await tables.play(store, await tables.find(store, table), command))
+
+
 @contextmanager
 def _writing(path: Path | None) -> Iterator[BinaryIO]:
     """A file that only its owner can read. It takes the place of an older one only when it is whole."""
@@ -119,4 +146,4 @@ def _naming_failures(target: object) -> Iterator[None]:
         raise click.ClickException(f"Cannot write {target}: {error.strerror}.") from None
 
 
-COMMANDS = (export, import_table)
+COMMANDS = (export, import_table, save_rules, load_rules)

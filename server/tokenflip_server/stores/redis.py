@@ -48,10 +48,9 @@ local ledger, snapshot, staged = unpack(KEYS)
 if redis.call('LLEN', staged) ~= tonumber(ARGV[4]) then return redis.error_reply('staged lines were lost') end
 if redis.call('EXISTS', ledger) > tonumber(ARGV[5]) then return 0 end
 redis.call('SET', snapshot, ARGV[3])
-redis.call('UNLINK', ledger)
+if redis.call('UNLINK', ledger) == 1 then {TELL_EVERYONE} end
 redis.call('RENAME', staged, ledger)
 redis.call('PERSIST', ledger)
-{TELL_EVERYONE}
 return 1
 """
 DELETE = f"local gone = redis.call('UNLINK', KEYS[1], KEYS[2]) {TELL_EVERYONE} return gone"

@@ -77,6 +77,7 @@ async def _may_go_alone(sentinel: Any, service: str, replicas: list[dict[str, An
     if len(replicas) > 1 or int(replicas[0].get("s-down-time", 0)) < SURELY_DOWN_MS:
         return False
     try:
-        return bool(await sentinel.sentinel_ckquorum(service))
+        await sentinel.sentinel_ckquorum(service)
     except ResponseError:
         return False
+    return True
