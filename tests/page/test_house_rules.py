@@ -8,7 +8,7 @@ from tests.page.screen import PHONE, fill, press, submit
 def house_rules(screen, panel):
     rules = screen.page.locator(".tokenflip-house-rules")
     if not rules.is_visible():
-        screen.tab("Table")
+        screen.tab("Run the table")
         screen.unfold("House rules")
     press(rules, panel)
     return rules
@@ -41,7 +41,7 @@ def test_settings_reasons_and_a_preset_that_first_says_what_it_takes(dm, visit):
     dm.do("adjust_inspiration", player="ana", points=3)
     screen = visit(dm.link, PHONE)
     form = house_rules(screen, "Settings and prices").locator("form")
-    form.get_by_text("Good Planning", exact=True).first.click()
+    form.get_by_role("checkbox", name="Good Planning").uncheck()
     submit(form, {"Boost die": "8"})
     expect(form).to_contain_text("Those are the settings already")
     submit(house_rules(screen, "Award reasons").locator("form"), {"Reason": "Brought snacks"})
