@@ -11,13 +11,15 @@ from tokenflip_rules import DM, Outcome, Refusal, Table, decide, replay
 from . import keys
 from .campaign import IDS_REMEMBERED, SNAPSHOT_EVERY, Campaign, Line, encode, new_line
 from .dice import roll_die
-from .frames import Invite, KeyRequest, Play, Rotate
+from .frames import Invite, KeyRequest, Play, Revoke, Rotate
 from .key_requests import ending, key_line
 from .questions import Question
 from .sockets import Socket
 from .stores import Append
 
 log = logging.getLogger("tokenflip")
+
+FAILED = "The server failed on that, and changed nothing. Tell its host."
 
 
 class Written(Struct, gc=False):
@@ -41,7 +43,7 @@ class Job(Struct):
 class Draft:
     """It never alters the campaign, so a draft that the store turns down is simply dropped."""
 
-    __slots__ = ("append", "campaign", "checks", "jobs", "keys", "ledger", "now", "table")
+    __slots__ = ("append", "campaign", "checks", "jobs", "keys", "ledger", "now", "size", "table")
 
     def __init__(
         self, id: str, campaign: Campaign, now: float, ledger: Sequence[Outcome], checks: int
@@ -54,6 +56,7 @@ class Draft:
         self.checks = checks  # How many were waiting on the head when this was drafted.
         self.jobs: list[Job] = []
         self.append = Append(id, campaign.head, [])
+        self.size = 0  # Of its lines, in bytes.
 
     def add(self, job: Job) -> None:
         self.jobs.append(job)
@@ -72,7 +75,7 @@ class Draft:
         except Exception:
             # A fault in one rule must not take every other table's batch down with it.
             log.exception("A %s request failed.", type(request).__name__)
-            job.refusal = Refusal("invalid", "The server failed on that, and changed nothing. Tell its host.")
+            job.refusal = Refusal("invalid", FAILED)
 
     def _play(self, job: Job, request: Play) -> None:
         # Ids first, then age, then the rules: a resent command must never be judged a second time.
@@ -86,6 +89,7 @@ class Draft:
             return
         if request.seen < self.campaign.table.seq - IDS_REMEMBERED:
             raise Refusal("stale", "That was sent too long ago to tell if it was stored. Look at the ledger.")
+        job.socket.budget.check_stored()
 
         table, outcome = decide(self.table, seat, request.command, self.now, roll_die, self.ledger)
         ended = None
@@ -96,6 +100,8 @@ class Draft:
     def _write(self, job: Job, line: Line, table: Table) -> None:
         job.written = written = Written(line, encode(line), table)
         self.append.lines.append(written.raw)
+        self.size += len(written.raw)
+        job.socket.budget.stores(len(written.raw))
         self.table = table
         if line.keys:
             self.keys = keys.with_changes(self.keys, line.keys)
@@ -104,13 +110,15 @@ class Draft:
             for done in self.jobs:
                 if done.written:
                     ahead.enter(done.written.line, done.written.raw, done.written.table)
-            self.append.snapshot = encode(ahead)
+            self.append.snapshot = ahead.snapshot()
 
     def _change_keys(self, job: Job, request: KeyRequest) -> None:
         if job.socket.seat != DM:
             raise Refusal("forbidden", "Only the DM hands out and revokes keys.")
         if job.socket.gone and isinstance(request, Rotate):
             return  # The only copy of the new key would go nowhere.
+        if not isinstance(request, Revoke):  # That stores no more than was stored to make the keys.
+            job.socket.budget.check_stored()
         key = keys.new_key()
         if line := key_line(self.table, self.keys, request, key, self.now):
             self._write(job, line, replay(self.table, line.outcome))

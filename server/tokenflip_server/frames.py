@@ -4,17 +4,26 @@ from typing import Annotated, Any, final
 
 from msgspec import DecodeError, Meta, Struct, json
 
-from tokenflip_rules import AnyCommand, Entry, Refusal, Undo, read
+from tokenflip_rules import DM, VIEWER, AnyCommand, Entry, Refusal, Seat, read
 from tokenflip_rules.words import Id
 
 from . import limits
 from .frame import Frame, RequestId
+from .ledger_reader import LedgerQuestion, LedgerReader
 from .questions import Question
 
 PROTOCOL = 1
+NOTHING = range(0)
 
 Key = Annotated[str, Meta(max_length=256)]
 Seq = Annotated[int, Meta(ge=0, le=2**53)]
+
+
+class Resume(Struct, frozen=True, forbid_unknown_fields=True):
+    """Which view a client holds: the id of the entry that it stands at, and the version that sent it."""
+
+    last: RequestId
+    version: Annotated[str, Meta(max_length=64)]
 
 
 class Hello(Frame, tag="hello"):
@@ -22,6 +31,8 @@ class Hello(Frame, tag="hello"):
     key: Key
     since: Seq | None = None
     player: Id | None = None
+    compress: bool = False
+    resume: Resume | None = None
 
 
 class Pair(Frame, tag="pair"):
@@ -36,8 +47,7 @@ class Play(Frame, tag="command"):
 
 
 @final
-class AskHistory(Frame, tag="history"):
-    id: RequestId
+class AskHistory(LedgerQuestion, tag="history"):
     before: Seq | None = None
     after: Seq | None = None
     limit: Annotated[int, Meta(ge=1, le=limits.HISTORY_PAGE)] = 100
@@ -45,6 +55,10 @@ class AskHistory(Frame, tag="history"):
     def span(self, seq: int) -> range:
         whole = range((self.after or 0) + 1, seq + 1 if self.before is None else min(self.before, seq + 1))
         return whole[-self.limit :] if self.after is None else whole[: self.limit]
+
+    async def answer(self, ledger: LedgerReader) -> dict[str, Any]:
+        entries = await ledger.entries(self.span(ledger.table.seq))
+        return {"type": "entries", "id": self.id, "entries": entries}
 
 
 @final
@@ -97,10 +111,18 @@ def read_request(data: bytes) -> Request:
     return request
 
 
-def undo_in(request: Request) -> Undo | None:
-    """An undo, or its quote, is the one request for which the rules need the ledger."""
+def needs(request: Request, seat: Seat, seq: int) -> range:
+    """The entries that the rules must be handed to judge a request's command, when the latest is `seq`."""
     command = getattr(request, "command", None)
-    return command if type(command) is Undo else None
+    if (
+        command is None
+        or not hasattr(command, "needs")
+        or seat == VIEWER
+        or (command.who == "dm" and seat != DM)
+    ):
+        return NOTHING
+    span: range = command.needs(seq)
+    return span
 
 
 def read_json(data: bytes, kind: Any) -> Any:

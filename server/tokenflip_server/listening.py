@@ -1,62 +1,114 @@
-"""Reading a seated socket's frames: each is throttled, then answered at once or queued at its table."""
+"""Reading a seated socket's frames: each is charged to its seat, then answered or queued at its table."""
 
 import asyncio
+import logging
 import time
+from time import monotonic
 
-from aiohttp import WSMsgType
+from tokenflip_rules import Refusal
 
-from tokenflip_rules import Refusal, Undo
-
-from .draft import Job
-from .frames import AskHistory, Ping, Play, Request, id_of, read_request, undo_in
+from . import framing, limits
+from .campaign import encode
+from .draft import FAILED, Job
+from .frames import AskHistory, Ping, Play, Request, id_of, needs, read_request
+from .ledger_reader import LedgerQuestion
 from .room import Room, unavailable
-from .scribe import Scribe
-from .sockets import Socket
+from .sockets import DATA, Socket
 from .stores import StoreError
-from .throttle import Throttle
 
-DATA = (WSMsgType.TEXT, WSMsgType.BINARY)
+log = logging.getLogger("tokenflip")
+
 ENTRIES_A_REQUEST = 100  # Reading this much of the ledger counts as one more request.
 CROWDED = 1000  # Requests waiting at one table.
-COOL_OFF = 0.002  # Not reading for a moment pushes back on a flood, and lets other tables play.
+COOL_OFF = 0.002  # Not reading for a moment pushes back on a flood.
 
 
-async def listen(socket: Socket, room: Room, scribe: Scribe, rate: float) -> None:
-    commands, questions = room.throttles.setdefault(socket.seat, (Throttle(rate), Throttle(rate)))
-    while True:
-        message = await socket.ws.receive()
-        socket.silence = 0
-        if socket.closing or message.type not in DATA:
-            if await socket.is_heartbeat(message.type, message.data):
+async def listen(socket: Socket, room: Room) -> None:
+    budget = socket.budget
+    lookbacks: set[asyncio.Task[None]] = set()
+    try:
+        while True:
+            kind, data, _ = await socket.ws.receive()
+            if budget.is_overdrawn(now := monotonic()):
+                await socket.meter.during(budget.rest())
+                now = monotonic()
+            if socket.closing or kind not in DATA:
+                if socket.closing or not socket.is_heartbeat(kind, data):
+                    return
+                budget.worked(now)
                 continue
+
+            crowded = False
+            try:
+                request = read_request(data)
+                _admit(request, socket, room, now)
+                if type(request) is Play:
+                    crowded = room.submit(Job(socket, request)) > CROWDED
+                elif type(request) is Ping:
+                    socket.send({"type": "pong", "id": request.id, "now": time.time()})
+                elif type(request) is AskHistory:
+                    await socket.meter.during(_answer(request, socket, room, budget.answering))
+                    now = monotonic()
+                elif isinstance(request, LedgerQuestion):
+                    _look_back(request, socket, room, lookbacks)
+                else:
+                    crowded = room.submit(Job(socket, request)) > CROWDED
+            except Refusal as refusal:
+                socket.refuse(id_of(data), refusal)
+                crowded = refusal.code == "rate_limited"
+            budget.worked(now)
+            if crowded:
+                await socket.meter.during(asyncio.sleep(COOL_OFF))
+    finally:
+        for task in lookbacks:
+            task.cancel()
+
+
+def _admit(request: Request, socket: Socket, room: Room, now: float) -> None:
+    budget, seq = socket.budget, room.campaign.table.seq
+    to_read = request.span(seq) if type(request) is AskHistory else needs(request, socket.seat, seq)
+    weight = 1 + len(to_read) // ENTRIES_A_REQUEST
+    if type(request) is Play:
+        # A refusal means "not stored", so a resent command that was stored is never throttled.
+        if budget.commands.allows(weight, now) or room.campaign.stored_as(socket.seat, request.id):
             return
-        try:
-            request = read_request(message.data)
-            if type(request) is Play:
-                weight = _weight(request, room) if type(request.command) is Undo else 1
-                # A refusal means "not stored", so a resent command that was stored is never throttled.
-                allowed = commands.allows(weight) or room.campaign.stored_as(socket.seat, request.id)
-            else:
-                allowed = questions.allows(_weight(request, room))
-            if not allowed:
-                raise Refusal("rate_limited", f"The limit is {rate:g} a second for each seat. Slow down.")
-
-            if type(request) is Ping:
-                socket.send({"type": "pong", "id": request.id, "now": time.time()})
-            elif type(request) is AskHistory:
-                entries = await room.entries(socket.seat, request.span(room.campaign.table.seq))
-                socket.send({"type": "entries", "id": request.id, "entries": entries})
-            else:
-                room.waiting.append(Job(socket, request))
-                scribe.wake(room)
-                if len(room.waiting) > CROWDED:
-                    await asyncio.sleep(COOL_OFF)
-        except (Refusal, StoreError) as error:
-            socket.refuse(id_of(message.data), error if isinstance(error, Refusal) else unavailable(error))
-            await asyncio.sleep(COOL_OFF)
+    elif budget.requests.allows(weight, now):
+        return
+    raise Refusal("rate_limited", f"The limit is {budget.rate:g} a second for each seat. Slow down.")
 
 
-def _weight(request: Request, room: Room) -> int:
-    seq, undo = room.campaign.table.seq, undo_in(request)
-    to_read = request.span(seq) if type(request) is AskHistory else undo.needs(seq) if undo else ()
-    return 1 + len(to_read) // ENTRIES_A_REQUEST
+def _look_back(question: LedgerQuestion, socket: Socket, room: Room, tasks: set[asyncio.Task[None]]) -> None:
+    """A recap can take seconds, so the socket's other requests go on beside it."""
+    budget = socket.budget
+    if budget.lookbacks >= limits.LOOKBACKS_A_SEAT:
+        raise Refusal(
+            "rate_limited",
+            f"The limit is {limits.LOOKBACKS_A_SEAT} recaps and searches at once. Wait for their answers.",
+        )
+
+    def finished(task: asyncio.Task[None]) -> None:
+        budget.lookbacks -= 1
+        tasks.remove(task)
+
+    budget.lookbacks += 1
+    tasks.add(task := asyncio.create_task(_answer(question, socket, room, budget.looking_back)))
+    task.add_done_callback(finished)
+
+
+async def _answer(question: LedgerQuestion, socket: Socket, room: Room, turn: asyncio.Lock) -> None:
+    try:
+        await socket.outbox.emptied()  # One large answer at a time, however slow the link.
+        async with turn:
+            if socket.gone:
+                return
+            answer = await question.answer(room.ledger(socket.seat, socket.budget))
+            began = monotonic()
+            socket.send_large(await framing.message(encode(answer), socket.compress))
+            socket.budget.worked(began)
+    except Refusal as refusal:
+        socket.refuse(question.id, refusal)
+    except StoreError as error:
+        socket.refuse(question.id, unavailable(error))
+    except Exception:
+        log.exception("A %s request failed.", type(question).__name__)
+        socket.refuse(question.id, Refusal("invalid", FAILED))

@@ -13,6 +13,7 @@ WRONG_HOST_KEYS = Counter("tokenflip_wrong_host_keys", "Attempts to create a tab
 CONFLICTS = Counter("tokenflip_conflicts", "Appends that found the head moved, and were decided again.")
 STORE_ERRORS = Counter("tokenflip_store_errors", "Reads and appends of a table that failed.")
 SLOW_READERS = Counter("tokenflip_slow_readers", "Sockets cut off for not reading.")
+PAUSES = Counter("tokenflip_pauses", "Times that a seat waited for its budget of work or of bytes written.")
 SOCKETS = Gauge("tokenflip_sockets", "Open websockets.")
 TABLES = Gauge("tokenflip_tables", "Tables in memory.")
 APPEND_SECONDS = Histogram(

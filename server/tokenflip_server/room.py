@@ -1,90 +1,153 @@
 """One table in this process's memory: its campaign, its sockets, and the requests that wait on it.
 
 Nothing leaves a room, be it an update, a refusal, a quote or a welcome, until the store has confirmed that
-the head it was worked out from is still the head.
+the head it was worked out from is still the head. So a room tracks two things, and only this module changes
+them.
+
+What it is doing (`Phase`):
+
+    READING <--step-- WAITING --step--> STORING
+       `-----read-----^     ^---settle-----'
+
+How far it trusts its head (`Head`):
+
+    any     --a lost append, news past a gap, a fault-->  BEHIND
+    BEHIND  --read-->                                     CURRENT
+    BEHIND  --news that follows the head-->               DOUBTED
+    CURRENT --doubt-->                                    DOUBTED
+    DOUBTED --step, since any draft checks the head-->    CURRENT
+
+Sockets `submit` and `confirm`, the store's hints arrive by `overhear` and `doubt`, and each of those wakes
+the scribe. The scribe alone calls `step`, and then `read` or `settle`, as the step asked.
 """
 
 import asyncio
 import logging
-import time
 from collections import deque
+from collections.abc import Callable
+from enum import Enum, auto
+from time import monotonic
 
-from tokenflip_rules import DM, Entry, Outcome, Refusal, Seat, Undo, seen_entry
+from tokenflip_rules import Outcome, Refusal, Seat
 
+from . import metrics
 from .audience import Audience
-from .campaign import Campaign, Diverged, Line, lines_after, load, outcomes, stored_line
+from .budget import Budget
+from .campaign import Campaign, Diverged, Line, lines_after, load, stored_line
 from .draft import Draft, Job
-from .frames import undo_in
+from .frames import NOTHING, needs
+from .ledger_reader import LedgerReader, raw_pages
 from .sockets import Close
 from .stores import Append, Store, StoreError, Uncertain
-from .throttle import Throttle
 
 log = logging.getLogger("tokenflip")
 
-JOBS_A_DRAFT = 16  # So that a busy table cannot keep the others waiting.
+# A draft ends at the first of these, so that a busy table cannot keep the others waiting.
+JOBS_A_DRAFT = 16
+BYTES_A_DRAFT = 64 * 1024
+SECONDS_A_DRAFT = 0.005
+
+
+class Phase(Enum):
+    WAITING = auto()
+    READING = auto()
+    STORING = auto()
+
+
+class Head(Enum):
+    CURRENT = auto()
+    DOUBTED = auto()  # The store may hold lines that the campaign lacks.
+    BEHIND = auto()  # It does.
+
+
+WAITING, READING, STORING = Phase
+CURRENT, DOUBTED, BEHIND = Head
 
 
 class Room:
-    def __init__(self, id: str, store: Store) -> None:
+    def __init__(self, id: str, store: Store, wake: Callable[["Room"], None]) -> None:
         self.id = id
         self.store = store
         self.campaign = Campaign()
         self.audience = Audience()
-        self.waiting: deque[Job] = deque()
-        self.checks: list[asyncio.Future[None]] = []  # Each waits to hear that the head is current.
-        self.throttles: dict[Seat, tuple[Throttle, Throttle]] = {}
-        self.behind = True  # The store holds lines that the campaign lacks.
-        self.unchecked = False  # It may, so check the head.
-        self.news: list[Append] = []
-        self.reading: asyncio.Task[None] | None = None
-        self.used_at = time.monotonic()
-        self._recalled: list[Outcome] | None = None  # For the undo at the front of the queue.
+        self._wake = wake
+        self._phase = WAITING
+        self._head = BEHIND
+        self._jobs: deque[Job] = deque()
+        self._checks: list[asyncio.Future[None]] = []  # Each waits to hear that the head is current.
+        self._news: list[Append] = []
+        self._recalled: list[Outcome] | None = None  # The entries that the first job needs.
+        self._used_at = monotonic()
 
     @property
     def exists(self) -> bool:
         return bool(self.campaign.head)
 
-    @property
-    def has_work(self) -> bool:
-        return bool(self.waiting or self.checks or self.unchecked)
+    def ledger(self, seat: Seat, budget: Budget) -> LedgerReader:
+        return LedgerReader(self.store, self.id, self.campaign.table, seat, budget)
 
-    async def entries(self, seat: Seat, span: range) -> list[Entry]:
-        return [seen_entry(outcome, seat) for outcome in await outcomes(self.store, self.id, span)]
+    # What sockets and the store say.
 
-    def must_read(self) -> bool:
-        return self.behind or (self._next_undo() is not None and self._recalled is None)
+    def submit(self, job: Job) -> int:
+        """Queue a request, and return how many wait."""
+        self._jobs.append(job)
+        self._wake(self)
+        return len(self._jobs)
 
-    def take_news(self) -> None:
-        """Enter what other processes stored, where it follows the head. That saves reading it."""
-        news, self.news = self.news, []
-        try:
-            for append in news:
-                if append.head == self.campaign.head:
-                    for raw in append.lines:
-                        self._follow(stored_line(raw), raw)
-                    self.behind = False  # If there is still more, the next append finds out.
-                elif stored_line(append.lines[-1]).outcome.entry.seq > self.campaign.table.seq:
-                    self.behind = True
-        except StoreError:
-            self.behind = True
-        except Exception:
-            self.start_over()
+    async def confirm(self) -> None:
+        """Wait until the campaign is as current as the store. Raises `StoreError`."""
+        self._used_at = monotonic()
+        self._checks.append(check := asyncio.get_running_loop().create_future())
+        self._wake(self)
+        await check
 
-    def start_over(self) -> None:
-        """After a fault in telling of a stored line. The ledger has it, and other tables play on."""
-        log.exception("The table %s failed on a stored entry, and will be loaded again.", self.id)
-        for socket in self.audience.sockets:
-            socket.close(Close.TRY_AGAIN, "The server must load this table again. Reconnect.")
-        self.campaign, self.behind = Campaign(), True
+    def overhear(self, append: Append) -> None:
+        self._news.append(append)
+        self._wake(self)
+
+    def doubt(self) -> None:
+        if self.exists:
+            if self._head is CURRENT:
+                self._head = DOUBTED
+            self._wake(self)
+
+    def drop_departed(self) -> None:
+        """After a delay, a sender who left may have resent elsewhere and been told it was not stored."""
+        if any(job.socket.gone for job in self._jobs):
+            self._jobs, self._recalled = deque(job for job in self._jobs if not job.socket.gone), None
+
+    def idle_for(self, now: float) -> float:
+        """Seconds since this last found the room in use."""
+        self.audience.welcomes.forget_stale(now)
+        if self.audience.sockets or self._phase is not WAITING or self._has_work():
+            self._used_at = now
+        return now - self._used_at
+
+    # What the scribe does.
+
+    def step(self, now: float) -> Draft | Phase:
+        """A draft to store and `settle`, or READING if the room must `read` first, or WAITING."""
+        if self._phase is not WAITING:
+            return WAITING
+        if self._news:
+            self._take_news()
+        if self._head is BEHIND or (self._recalled is None and self._needed()):
+            self._phase = READING
+            return READING
+        if not self._has_work():
+            return WAITING
+        self._phase, self._head = STORING, CURRENT
+        return self._draft(now)
 
     async def read(self) -> None:
-        """Catch up with the store, and fetch the entries that a waiting undo needs."""
+        """Catch up with the store, and fetch the entries that the first job needs. Raises `StoreError`."""
         try:
             await self._catch_up()
             self.drop_departed()
-            if undo := self._next_undo():
-                span = undo.needs(self.campaign.table.seq)
-                self._recalled = await outcomes(self.store, self.id, span)
+            await self._recall()
+            self._head = CURRENT
+            if not self.exists:
+                self._answer_checks(len(self._checks))
         except Exception as cause:  # Whatever is wrong with one table, the others play on.
             error = (
                 cause
@@ -92,60 +155,64 @@ class Room:
                 else StoreError("This table cannot be read.", repr(cause))
             )
             # With lines unread, there is no telling whether a waiting command is among them.
-            while self.waiting:
-                self.waiting.pop().socket.close(Close.TRY_AGAIN, error.message)
-            self._answer_checks(len(self.checks), error)
+            while self._jobs:
+                self._jobs.pop().socket.close(Close.TRY_AGAIN, error.message)
+            self._answer_checks(len(self._checks), error)
             raise error from None
         finally:
-            self.unchecked = False
-        self.behind = False
-        if not self.exists:
-            self._answer_checks(len(self.checks))
+            self._phase = WAITING
+            if self._has_work() or self._news:
+                self._wake(self)
 
-    async def _catch_up(self) -> None:
-        self._recalled = None
-        if self.exists:
+    def settle(self, draft: Draft, result: bool | StoreError) -> None:
+        """Act on what the store made of a draft. `audience.flush` must follow."""
+        self._phase = WAITING
+        if result is True:
             try:
-                async for line, raw in lines_after(self.store, self.id, self.campaign):
-                    self._follow(line, raw)
-                    self.audience.flush()
-                return
-            except Diverged:
-                pass
-        self.campaign = await load(self.store, self.id) or Campaign()
-        self.audience.evict(self.campaign.keys)
-        self.audience.resynchronise(self.campaign.table)
+                self._commit(draft)
+            except Exception:
+                self._start_over()
+        elif isinstance(result, StoreError):
+            self._fail(draft, result)
+        else:
+            metrics.CONFLICTS.inc()
+            self._head = BEHIND
+            self._jobs.extendleft(Job(job.socket, job.request) for job in reversed(draft.jobs))
+        if self._jobs or self._head is BEHIND:
+            self._wake(self)
 
-    def _follow(self, line: Line, raw: bytes) -> None:
-        """Enter a line that another process wrote."""
-        self.audience.announce(self.campaign.table, line)
-        self.campaign.enter(line, raw)
-        if line.keys:
-            self.audience.evict(self.campaign.keys)
-        if self._recalled is not None:
-            self._recalled.append(line.outcome)
-        if self.waiting:
-            self.drop_departed()
+    # Drafting.
 
-    def drop_departed(self) -> None:
-        """After a delay, a sender who left may have resent elsewhere and been told it was not stored."""
-        if any(job.socket.gone for job in self.waiting):
-            self.waiting, self._recalled = deque(job for job in self.waiting if not job.socket.gone), None
+    def _has_work(self) -> bool:
+        return bool(self._jobs or self._checks) or self._head is DOUBTED
 
-    def draft(self, now: float) -> Draft:
-        draft = Draft(self.id, self.campaign, now, self._recalled or (), len(self.checks))
-        self.unchecked, self._recalled = False, None
-        while self.waiting:
-            draft.add(self.waiting.popleft())
-            # An undo goes first in its draft, with its entries read up to the very head.
-            if self.waiting and (len(draft.jobs) == JOBS_A_DRAFT or self._next_undo()):
+    def _needed(self) -> range:
+        if not self._jobs:
+            return NOTHING
+        return needs(self._jobs[0].request, self._jobs[0].socket.seat, self.campaign.table.seq)
+
+    def _draft(self, now: float) -> Draft:
+        draft = Draft(self.id, self.campaign, now, self._recalled or (), len(self._checks))
+        self._recalled = None
+        began = clock = monotonic()
+        while self._jobs:
+            draft.add(job := self._jobs.popleft())
+            clock = job.socket.budget.worked(clock)
+            if self._jobs and (
+                len(draft.jobs) == JOBS_A_DRAFT
+                or draft.size > BYTES_A_DRAFT
+                or clock - began > SECONDS_A_DRAFT
+                # Such a job goes first in its draft, with its entries read up to the very head.
+                or needs(self._jobs[0].request, self._jobs[0].socket.seat, draft.table.seq)
+            ):
                 break
         return draft
 
-    def commit(self, draft: Draft) -> None:
+    def _commit(self, draft: Draft) -> None:
         for job in draft.jobs:
             if written := job.written:
-                self.audience.announce(self.campaign.table, written.line)
+                size = self.audience.announce(self.campaign.table, written.line)
+                job.socket.budget.written.spend(size, monotonic())
                 self.campaign.enter(written.line, written.raw, written.table)
                 if not written.line.keys:
                     continue
@@ -159,14 +226,10 @@ class Room:
         if draft.checks:
             self._answer_checks(draft.checks)
 
-    def retry(self, draft: Draft) -> None:
-        self.behind = True
-        self.waiting.extendleft(Job(job.socket, job.request) for job in reversed(draft.jobs))
-
-    def fail(self, draft: Draft, error: StoreError) -> None:
+    def _fail(self, draft: Draft, error: StoreError) -> None:
         """Refuse what is surely not stored. Close on the rest, whose senders will resend."""
-        jobs = [*draft.jobs, *self.waiting]
-        self.waiting.clear()  # Left to wait, each few of them would sit out a timeout of their own.
+        jobs = [*draft.jobs, *self._jobs]
+        self._jobs.clear()  # Left to wait, each few of them would sit out a timeout of their own.
         sent = [job for job in jobs if job.written and isinstance(error, Uncertain)]
         in_doubt = {(job.socket.seat, job.request.id) for job in sent}
         for job in jobs:
@@ -175,17 +238,76 @@ class Room:
                 job.socket.close(Close.TRY_AGAIN, error.message)
             else:
                 job.socket.refuse(id, unavailable(error))
-        self._answer_checks(len(self.checks), error)
+        self._answer_checks(len(self._checks), error)
 
     def _answer_checks(self, number: int, error: StoreError | None = None) -> None:
-        answered, self.checks = self.checks[:number], self.checks[number:]
+        answered, self._checks = self._checks[:number], self._checks[number:]
         for check in answered:
             if not check.cancelled():
                 check.set_exception(error) if error else check.set_result(None)
 
-    def _next_undo(self) -> Undo | None:
-        undo = undo_in(self.waiting[0].request) if self.waiting else None
-        return undo if undo and self.waiting[0].socket.seat == DM else None
+    # Following the store.
+
+    def _take_news(self) -> None:
+        """Enter what other processes stored, where it follows the head. That saves reading it."""
+        news, self._news = self._news, []
+        try:
+            for append in news:
+                if append.head == self.campaign.head:
+                    for raw in append.lines:
+                        self._follow(stored_line(raw), raw)
+                    if self._head is BEHIND:
+                        self._head = DOUBTED
+                elif stored_line(append.lines[-1]).outcome.entry.seq > self.campaign.table.seq:
+                    self._head = BEHIND
+        except StoreError:
+            self._head = BEHIND
+        except Exception:
+            self._start_over()
+        self.audience.flush()
+
+    async def _catch_up(self) -> None:
+        self._recalled = None
+        if self.exists:
+            try:
+                async for line, raw in lines_after(self.store, self.id, self.campaign):
+                    self._follow(line, raw)
+                    self.audience.flush()
+                return
+            except Diverged:
+                pass
+        self.campaign = await load(self.store, self.id) or Campaign()
+        self.audience.evict(self.campaign.keys)
+        await self.audience.resynchronise(self.campaign)
+
+    async def _recall(self) -> None:
+        if not (span := self._needed()):
+            return
+        job, recalled = self._jobs[0], []
+        async for page in raw_pages(self.store, self.id, span):
+            began = monotonic()
+            recalled += [stored_line(raw).outcome for raw in page]
+            job.socket.budget.worked(began)  # Its seat rests afterwards, so that the table need not.
+        if self._jobs and self._jobs[0] is job:
+            self._recalled = recalled
+
+    def _follow(self, line: Line, raw: bytes) -> None:
+        """Enter a line that another process wrote."""
+        self.audience.announce(self.campaign.table, line)
+        self.campaign.enter(line, raw)
+        if line.keys:
+            self.audience.evict(self.campaign.keys)
+        if self._recalled is not None and line.outcome.entry.seq in self._needed():
+            self._recalled.append(line.outcome)
+        if self._jobs:
+            self.drop_departed()
+
+    def _start_over(self) -> None:
+        """After a fault in telling of a stored line. The ledger has it, and other tables play on."""
+        log.exception("The table %s failed on a stored entry, and will be loaded again.", self.id)
+        for socket in self.audience.sockets:
+            socket.close(Close.TRY_AGAIN, "The server must load this table again. Reconnect.")
+        self.campaign, self._head = Campaign(), BEHIND
 
 
 def unavailable(error: StoreError) -> Refusal:

@@ -12,7 +12,7 @@ from itertools import islice
 
 from . import metrics
 from .draft import Draft
-from .room import Room
+from .room import READING, Room
 from .stores import Append, Store, StoreError
 
 log = logging.getLogger("tokenflip")
@@ -47,47 +47,37 @@ class Scribe:
     async def visit(self, table: str) -> Room:
         """A table's room, as current as the store. Raises `StoreError`."""
         if table not in self.rooms:
-            self.rooms[table] = Room(table, self.store)
+            self.rooms[table] = Room(table, self.store, self._wake)
         room = self.rooms[table]
-        room.used_at = time.monotonic()
-        room.checks.append(check := asyncio.get_running_loop().create_future())
-        self.wake(room)
-        await check
+        await room.confirm()
         self.store.watch(table, room.exists)
         return room
 
-    def wake(self, room: Room) -> None:
+    def overhear(self, append: Append) -> None:
+        if room := self.rooms.get(append.table):
+            room.overhear(append)
+
+    def recheck(self, table: str) -> None:
+        if room := self.rooms.get(table):
+            room.doubt()
+
+    def _wake(self, room: Room) -> None:
         if not self._ready:
             self._stirred.set()
         self._ready[room] = None
 
-    def overhear(self, append: Append) -> None:
-        if room := self.rooms.get(append.table):
-            room.news.append(append)
-            self.wake(room)
-
-    def recheck(self, table: str) -> None:
-        if (room := self.rooms.get(table)) and room.exists:
-            room.unchecked = True
-            self.wake(room)
-
     def _draft(self, group: asyncio.TaskGroup) -> list[tuple[Room, Draft]]:
         now = round(time.time(), 3)
-        rooms = list(islice(self._ready, TABLES_A_BATCH))
-        drafts, told = [], []
-        for room in rooms:
+        drafts = []
+        for room in list(islice(self._ready, TABLES_A_BATCH)):
             del self._ready[room]
-            if room.reading or self.rooms.get(room.id) is not room:
+            if self.rooms.get(room.id) is not room:
                 continue
-            if room.news:
-                room.take_news()
-                told.append(room)
-            if room.must_read():
-                room.reading = group.create_task(self._read(room))
-            elif room.has_work:
-                drafts.append((room, room.draft(now)))
-        for room in told:
-            room.audience.flush()
+            step = room.step(now)
+            if type(step) is Draft:
+                drafts.append((room, step))
+            elif step is READING:
+                group.create_task(self._read(room))
         return drafts
 
     async def _store(self, drafts: list[tuple[Room, Draft]]) -> None:
@@ -107,19 +97,10 @@ class Scribe:
         stored = 0
         for (room, draft), result in zip(drafts, results, strict=True):
             if result is True:
-                try:
-                    room.commit(draft)
-                except Exception:
-                    room.start_over()
                 stored += len(draft.append.lines)
             elif isinstance(result, StoreError):
                 self._complain(room, result)
-                room.fail(draft, result)
-            else:
-                metrics.CONFLICTS.inc()
-                room.retry(draft)
-            if room.waiting or room.behind:
-                self._ready[room] = None
+            room.settle(draft, result)
         # All the system calls together: between them, the interpreter would keep losing its caches.
         for room, _ in drafts:
             room.audience.flush()
@@ -133,12 +114,9 @@ class Scribe:
             await room.read()
         except StoreError as error:
             self._complain(room, error)
-        room.reading = None
         if not room.exists:
             del self.rooms[room.id]
             self.store.watch(room.id, False)
-        elif room.has_work or room.news:
-            self.wake(room)
 
     async def _poll(self) -> None:
         while True:
@@ -146,10 +124,9 @@ class Scribe:
             now = time.monotonic()
             for room in list(self.rooms.values()):
                 self.store.watch(room.id, bool(room.audience.sockets))
-                if room.audience.sockets or room.has_work or room.reading:
-                    room.used_at = now
+                if not (idle := room.idle_for(now)):
                     self.recheck(room.id)
-                elif now - room.used_at > IDLE_SECONDS:
+                elif idle > IDLE_SECONDS:
                     del self.rooms[room.id]
 
     def _complain(self, room: Room, error: StoreError) -> None:

@@ -1,35 +1,24 @@
-"""One client's websocket. Writing to it never waits: a reader that falls too far behind is cut off."""
+"""One client's websocket: whose it is, what it is sent, and how it ends."""
 
 import asyncio
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Sequence
 from enum import IntEnum
-from struct import pack
+from time import monotonic
 
 from aiohttp import WSMsgType, web
 
 from tokenflip_rules import VIEWER, Refusal, Seat
 
-from . import limits, metrics
-from .campaign import encode
+from . import metrics
+from .budget import Budget
+from .framing import FINAL, PING, PONG, frame, framed
+from .meter import Meter
+from .outbox import Outbox
 
 CLOSE_SECONDS = 2
-FINAL_TEXT = 0x81
-PING = b"\x89\x00"
-
-
-def framed(message: object) -> bytes:
-    """A whole text frame (RFC 6455, 5.2). It is neither masked nor compressed, so it suits every socket.
-
-    aiohttp's own sends are coroutines that frame a message anew for each socket, and wait on a slow one.
-    """
-    text = encode(message)
-    size = len(text)
-    if size < 126:
-        return pack("!BB", FINAL_TEXT, size) + text
-    if size < 2**16:
-        return pack("!BBH", FINAL_TEXT, 126, size) + text
-    return pack("!BBQ", FINAL_TEXT, 127, size) + text
+SILENT_BEATS = 2
+BYTES_A_BEAT = 128 * 1024  # What even the slowest link carries between two heartbeats.
+DATA = (WSMsgType.TEXT, WSMsgType.BINARY)
 
 
 class Close(IntEnum):
@@ -43,91 +32,100 @@ class Close(IntEnum):
 
 class Socket:
     __slots__ = (
-        "_allowance",
+        "_beats_left",
         "_transport",
+        "budget",
         "closing",
+        "compress",
         "fingerprint",
         "link",
+        "meter",
+        "outbox",
         "seat",
-        "silence",
-        "write",
         "ws",
     )
 
-    def __init__(self, ws: "web.WebSocketResponse[bool]", transport: asyncio.Transport, link: str) -> None:
+    def __init__(
+        self, ws: "web.WebSocketResponse[bool]", transport: asyncio.Transport, link: str, budget: Budget
+    ) -> None:
         self.ws = ws
-        self._transport = transport
-        self._allowance = limits.BACKLOG_BYTES
-        # Takes whole frames. Under uvloop it raises RuntimeError once the link is lost.
-        self.write: Callable[[bytes], object] = transport.write
-        self.closing: asyncio.Task[None] | None = None
-        self.silence = 0  # Heartbeats since its last frame.
         self.link = link  # A link to the table as this client reaches it, less the key.
+        self.budget = budget
+        self.outbox = Outbox(transport, budget.unsent)
+        self.meter = Meter(transport, self.outbox, budget.read)
         self.seat: Seat = VIEWER
         self.fingerprint = ""
+        self.compress = False
+        self.closing: asyncio.Task[None] | None = None
+        self._transport = transport
+        self._beats_left = SILENT_BEATS
 
     @property
     def gone(self) -> bool:
         return self.closing is not None or self._transport.is_closing()
 
+    def take_seat(self, seat: Seat, fingerprint: str, budget: Budget, compress: bool) -> None:
+        """From now until its welcome, it is sent nothing."""
+        self.seat, self.fingerprint, self.budget, self.compress = seat, fingerprint, budget, compress
+        self.meter.throttle = budget.read
+        self.outbox.hold(budget.unsent)
+
     def send(self, message: object) -> None:
-        frame = framed(message)
-        # A large table's welcome is no sign of a slow reader.
-        self._allowance = max(self._allowance, len(frame) + limits.BACKLOG_BYTES)
-        self._send_frame(frame)
+        self._write(framed(message))
 
-    def _send_frame(self, frame: bytes) -> None:
-        self.check_backlog()
-        if not self.gone:
-            self.write(frame)
+    def send_large(self, frames: Sequence[bytes]) -> None:
+        self._allow_for(frames)
+        self.outbox.send(frames)
 
-    def check_backlog(self) -> None:
-        if not self.gone and self._transport.get_write_buffer_size() > self._allowance:
-            metrics.SLOW_READERS.inc()
-            self._transport.abort()
-
-    def beat(self) -> None:
-        """Ping a quiet socket, and cut off one that has not answered since the last beat."""
-        self.silence += 1
-        if self.silence > 2:
-            self._transport.abort()
-        elif self.silence == 2:
-            self._send_frame(PING)
-
-    async def is_heartbeat(self, kind: WSMsgType, data: bytes) -> bool:
-        """Whether this is only a ping, which is answered, or a pong."""
-        if kind is WSMsgType.PING:
-            with suppress(ConnectionError):
-                await self.ws.pong(data)
-        return kind in (WSMsgType.PING, WSMsgType.PONG)
+    def send_welcome(self, frames: Sequence[bytes]) -> None:
+        self._allow_for(frames)
+        self.outbox.release(frames)
 
     def refuse(self, id: str | None, refusal: Refusal) -> None:
         metrics.REFUSALS.labels(refusal.code).inc()
         address = {} if id is None else {"id": id}
         self.send({"type": "refused", **address, "code": refusal.code, "message": refusal.message})
 
-    def hold(self) -> list[bytes]:
-        """Keep frames back until `release`, which sends one ahead of them."""
-        held: list[bytes] = []
-        self.write = held.append
-        return held
+    def is_heartbeat(self, kind: WSMsgType, data: bytes) -> bool:
+        """Whether this is only a ping, which is answered, or a pong."""
+        if kind is WSMsgType.PING:
+            self._write(frame(FINAL | PONG, bytes(data)))
+        return kind in (WSMsgType.PING, WSMsgType.PONG)
 
-    def release(self, first: object, held: list[bytes]) -> None:
-        if not self.closing:
-            self.write = self._transport.write
-            self.send(first)
-            self._send_frame(b"".join(held))
+    def beat(self) -> None:
+        """Ping a quiet socket, and cut off one that stays silent."""
+        self._beats_left -= 1
+        if self.meter.heard:
+            self.meter.heard, self._beats_left = False, max(self._beats_left, SILENT_BEATS)
+        elif self._beats_left > 0:
+            self._write(frame(FINAL | PING, b""))
+        else:
+            self._transport.abort()
 
     def close(self, code: Close, reason: str = "") -> None:
         if not self.closing:
             metrics.CLOSES.labels(code.value).inc()
-            self.write = lambda frame: None
+            self.outbox.shut()
             self.closing = asyncio.create_task(self._close(code, reason))
+
+    def _write(self, data: bytes) -> None:
+        if not self.gone:
+            self.budget.written.spend(len(data), monotonic())
+            self.outbox.write(data)
+
+    def _allow_for(self, frames: Sequence[bytes]) -> None:
+        size = sum(map(len, frames))
+        self.budget.written.spend(size, monotonic())
+        # A ping waits behind it, in buffers that the server cannot see into.
+        self._beats_left = max(self._beats_left, SILENT_BEATS + size // BYTES_A_BEAT)
 
     async def _close(self, code: Close, reason: str) -> None:
         fitting = reason.encode()[:123].decode(errors="ignore").encode()  # All that a close frame holds.
         try:
             async with asyncio.timeout(CLOSE_SECONDS):
+                await self.outbox.emptied()
                 await self.ws.close(code=code, message=fitting)
+                while self._transport.get_write_buffer_size():  # noqa: ASYNC110 (no event tells of it)
+                    await asyncio.sleep(CLOSE_SECONDS / 20)
         except TimeoutError:
             self._transport.abort()

@@ -1,24 +1,25 @@
-"""A token bucket, for the rate limit."""
-
-from time import monotonic
-
-from . import limits
+"""A token bucket that can be overdrawn, so that no one request is too large for it."""
 
 
 class Throttle:
-    __slots__ = ("_rate", "_rested_at")
+    __slots__ = ("_burst_seconds", "_seconds_each", "free_at")
 
-    def __init__(self, rate: float) -> None:
-        self._rate = rate
-        self._rested_at = 0.0  # When the bucket will be full again.
+    def __init__(self, rate: float, burst_seconds: float) -> None:
+        """A `rate` of 0 is no limit."""
+        self._seconds_each = 1 / rate if rate else 0.0
+        self._burst_seconds = burst_seconds
+        self.free_at = float("-inf")  # It is overdrawn until then, by `time.monotonic`.
 
-    def allows(self, weight: int) -> bool:
-        if not self._rate:
-            return True
-        now = monotonic()
-        if self._rested_at < now:
-            self._rested_at = now
-        elif self._rested_at - now >= limits.BURST_SECONDS:
+    def spend(self, amount: float, now: float) -> None:
+        rested = now - self._burst_seconds
+        self.free_at = (self.free_at if self.free_at > rested else rested) + amount * self._seconds_each
+
+    def allows(self, amount: float, now: float) -> bool:
+        """Spend, unless it is overdrawn."""
+        if self.free_at >= now:
             return False
-        self._rested_at += weight / self._rate
+        self.spend(amount, now)
         return True
+
+    def is_full(self, now: float) -> bool:
+        return self.free_at <= now - self._burst_seconds

@@ -96,7 +96,7 @@ def test_a_connection_that_asks_for_nothing_is_dropped_and_a_websocket_is_not(st
 
 
 def test_a_link_that_dies_silently_is_dropped_by_the_heartbeat(start_tuned, stack, wire):
-    server = start_tuned({"door.HEARTBEAT_SECONDS": 2})
+    server = start_tuned({"gateway.HEARTBEAT_SECONDS": 2})
     relay = stack.enter_context(Relay(server.port))
     wire(new_table(server).replace(f":{server.port}/", f":{relay.port}/"))
     assert metric(server, "sockets") == 1

@@ -43,7 +43,8 @@ class Replay:
         return frame
 
     def _expect(self, wanted, frame):
-        frame.pop("since", None)  # Each client asks for as much of the past as it needs.
+        for name in ("since", "resume", "compress"):  # Each client asks for the welcome that suits it.
+            frame.pop(name, None)
         if "id" in wanted:
             wanted = wanted | {"id": self._ids.setdefault(wanted["id"], frame.get("id"))}
         if frame != wanted:
