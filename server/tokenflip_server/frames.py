@@ -114,12 +114,7 @@ def read_request(data: bytes) -> Request:
 def needs(request: Request, seat: Seat, seq: int) -> range:
     """The entries that the rules must be handed to judge a request's command, when the latest is `seq`."""
     command = getattr(request, "command", None)
-    if (
-        command is None
-        or not hasattr(command, "needs")
-        or seat == VIEWER
-        or (command.who == "dm" and seat != DM)
-    ):
+    if command is None or not command.reads_ledger or seat == VIEWER or (command.who == "dm" and seat != DM):
         return NOTHING
     span: range = command.needs(seq)
     return span

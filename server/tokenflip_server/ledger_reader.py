@@ -59,7 +59,7 @@ class LedgerReader:
         return [self.seen(outcome) async for page in self.pages(span) for outcome in page]
 
     def seen(self, outcome: Outcome) -> Entry:
-        return seen_entry(outcome, self.seat)
+        return seen_entry(outcome, self.seat, self.table)
 
 
 class LedgerQuestion(Frame):
