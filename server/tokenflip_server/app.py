@@ -34,7 +34,7 @@ class Routes:
     door: Door
     public_url: str | None
     host_key: str | None
-    host: str = "127.0.0.1"
+    host: str
     files: dict[str, pages.File] = field(default_factory=pages.read_bundle)
 
     def app(self) -> web.Application:

@@ -39,14 +39,14 @@ def test_a_dm_moves_in_and_is_asked_before_each_slip(dm_link, visit, wire):
     expect(page.get_by_text("Vex, level 6", exact=True)).to_be_visible()
     press(page, "Level the party")
     submit(levels, {"Everyone's new level": 3})
-    expect(page.get_by_role("alert")).to_contain_text("That loses 1 Inspiration.")
+    expect(page.get_by_role("alert")).to_contain_text("1 Inspiration")
     assert party()["Ana"] == (6, 4)
     submit(levels)
     expect(page.get_by_text("Vex, level 3", exact=True)).to_be_visible()
 
     press(screen.seat_row("ana"), "Edit")
     submit(screen.form("set_character"), {"Level": 1})
-    expect(page.get_by_role("alert")).to_contain_text("That loses 2 Inspiration.")
+    expect(page.get_by_role("alert")).to_contain_text("2 Inspiration")
     assert party()["Ana"] == (3, 3)
 
     start = screen.form("start_session")
@@ -57,6 +57,18 @@ def test_a_dm_moves_in_and_is_asked_before_each_slip(dm_link, visit, wire):
     assert not table.refresh()["session"]["open"]
     submit(start, {"Ana": True})
     screen.shows_pool(1, 0)
+
+
+def test_a_new_tables_dm_is_offered_a_name_and_the_presets(dm_link, visit, wire):
+    screen = visit(dm_link, PHONE)
+    steps = screen.page.locator(".tokenflip-first-steps")
+    press(steps, "Name it")
+    submit(steps, {"Table name": "Friday"})
+    expect(screen.page.get_by_role("heading", level=1)).to_have_text("Friday")
+    press(steps, "Choose its rules")
+    submit(steps, {"Heroic Inspiration (2024)": True})
+    expect(steps.get_by_text("Spend a token")).to_be_hidden()
+    assert wire(dm_link).view["settings"]["cap"] == 1
 
 
 def test_a_prepared_npc_is_hidden_until_revealed(dm, visit):

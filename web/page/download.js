@@ -2,10 +2,8 @@
 
 /** @import { Link } from "../client/link.js" */
 import { Refusal } from "../client/refusal.js";
-import { h } from "../components/dom.js";
 import { t } from "../components/i18n.js";
-
-const SAVING_MS = 60_000;
+import { saveFile } from "../components/save-file.js";
 
 /**
  * @param {string} url
@@ -31,9 +29,5 @@ export async function fetchWithKey(url, key, request) {
  * @returns {import("../components/dm/downloads.js").Download}
  */
 export function downloader({ url, key }) {
-  return async (what, filename) => {
-    const href = URL.createObjectURL(await fetchWithKey(`${url}/${what}`, key));
-    h("a", { href, download: filename }).click();
-    setTimeout(() => URL.revokeObjectURL(href), SAVING_MS);
-  };
+  return async (what, filename) => saveFile(await fetchWithKey(`${url}/${what}`, key), filename);
 }

@@ -28,7 +28,9 @@ function hostCommands(commands) {
   return h(
     "div.tokenflip-stack",
     h("p", t("Page.Create.Commands")),
-    Object.entries(commands).map(([name, command]) => copyable(t(`Page.Create.${name}`), command, { rows: 4 })),
+    Object.entries(commands).map(([name, command]) =>
+      copyable(t(`Page.Create.${name}`), command, { rows: 4 }),
+    ),
     commands.rotate.includes(" TABLE ") && h("small", t("Page.Create.RotateHint")),
   );
 }

@@ -62,5 +62,12 @@ function remember({ view, role, player }, link) {
 /** @param {Element} why */
 function closedNotice(why) {
   const icon = h("img", { src: "/page/icon.svg", alt: "", width: 56, height: 56 });
-  return h("main.notice.tokenflip-box", icon, h("h1", t("Page.Closed.Title")), why, linkForm(), seatList(opened?.link));
+  return h(
+    "main.notice.tokenflip-box",
+    icon,
+    h("h1", t("Page.Closed.Title")),
+    why,
+    linkForm(),
+    seatList(opened?.link),
+  );
 }

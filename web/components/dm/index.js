@@ -1,5 +1,6 @@
 /** @import { Seat } from "../../client/seat.js" */
 import { h } from "../dom.js";
+import { houseRules } from "../house-rules/index.js";
 import { t } from "../i18n.js";
 import { numberField } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
@@ -9,7 +10,6 @@ import { itemList, npcList } from "../story.js";
 import { linkControls } from "./links.js";
 import { playerControls } from "./players.js";
 import { sessionControls } from "./session.js";
-import { settingsForm } from "./settings.js";
 import { tableControls } from "./table.js";
 
 /**
@@ -33,7 +33,7 @@ export function dmSections(seat, { open = false, present, onStart, ...host } = {
       ({ settings, session }) => settings.pool && session.open,
       section(t("Dm.Pool"), poolForm(seat)),
     ),
-    settings: section(t("Dm.Settings"), settingsForm(seat)),
+    settings: section(t("Dm.Settings"), houseRules(seat)),
     viewers: section(t("Dm.Viewers"), [h("small", t("Dm.ViewersHint")), linkControls(seat)]),
     table: section(t(host.download ? "Dm.Table" : "Dm.TableName"), tableControls(seat, host)),
   };

@@ -1,7 +1,7 @@
 /** What the DM does to the whole party at once. */
 
 /** @import { Seat } from "../../client/seat.js" */
-/** @import { Quote } from "../../client/types.js" */
+import { lossWarning } from "../house-rules/presets.js";
 import { t } from "../i18n.js";
 import { numberField, textArea } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
@@ -25,15 +25,6 @@ export function partyMenu(seat) {
 }
 
 /**
- * A form's `confirm`, for a change of level.
- * @param {unknown} _values
- * @param {Quote} [quote]
- */
-export function ifInspirationIsLost(_values, quote) {
-  return !!quote?.lost && t("Players.Loses", { count: quote.lost });
-}
-
-/**
  * @param {Seat} seat
  * @param {() => void} onDone
  */
@@ -48,7 +39,6 @@ function pasteForm(seat, onDone) {
     submit: t("Players.SeatAll"),
     quoted: true,
     fields: { text },
-    confirm: ifInspirationIsLost,
     onDone,
   });
 }
@@ -63,7 +53,7 @@ function levelForm(seat, onDone) {
     submit: t("Players.SetLevels"),
     quoted: true,
     fields: { level: numberField(t("Players.NewLevel"), { min: 1, placeholder: t("Players.OneUp") }) },
-    confirm: ifInspirationIsLost,
+    confirm: (_values, quote) => lossWarning(quote),
     onDone,
   });
 }

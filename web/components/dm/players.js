@@ -2,6 +2,7 @@
 /** @import { Player } from "../../client/types.js" */
 /** @import { MenuItem } from "../kit/menu.js" */
 import { h, keyed, redrawn } from "../dom.js";
+import { lossWarning } from "../house-rules/presets.js";
 import { t } from "../i18n.js";
 import { commandButton } from "../kit/buttons.js";
 import { numberField, textField } from "../kit/fields.js";
@@ -10,7 +11,7 @@ import { live, shownIf } from "../kit/live.js";
 import { menu } from "../kit/menu.js";
 import { deathForm } from "./death.js";
 import { linkControls } from "./links.js";
-import { ifInspirationIsLost, partyMenu } from "./party.js";
+import { partyMenu } from "./party.js";
 
 /**
  * Everyone seated, what the DM can do for each, and a form to seat one more.
@@ -79,7 +80,7 @@ function corrections(seat, player) {
     op: "set_character",
     about,
     quoted: true,
-    confirm: ifInspirationIsLost,
+    confirm: (_values, quote) => lossWarning(quote),
     fields: {
       name: textField(t("Players.CharacterName"), {
         required: true,

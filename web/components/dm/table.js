@@ -23,10 +23,7 @@ import { downloads } from "./downloads.js";
  * @param {KeyHolder} host
  */
 export function tableControls(seat, { ownLink, download, replaceLink }) {
-  const linkPanel = () => [
-    ownLink && ownLinkField(ownLink),
-    replaceLink && replacement(replaceLink),
-  ];
+  const linkPanel = () => [ownLink && ownLinkField(ownLink), replaceLink && replacement(replaceLink)];
   return [
     renameForm(seat),
     download && downloads(() => seat.view.name, download),
@@ -41,12 +38,15 @@ export function ownLinkField(ownLink) {
   return element;
 }
 
-/** @param {Seat} seat */
-function renameForm(seat) {
+/**
+ * @param {Seat} seat
+ * @param {() => void} [onDone]
+ */
+export function renameForm(seat, onDone) {
   const name = textField(t("Dm.TableName"), { required: true, start: (view) => view.name });
   return h(
     "div.tokenflip-corrections",
-    commandForm(seat, { op: "rename_table", submit: t("Dm.Rename"), fields: { name } }),
+    commandForm(seat, { op: "rename_table", submit: t("Dm.Rename"), fields: { name }, onDone }),
   );
 }
 

@@ -1,1 +1,0 @@
-export { houseRules as settingsForm } from "../house-rules/index.js";
