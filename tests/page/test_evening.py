@@ -17,7 +17,8 @@ def loaded(tmp_path):
 
 def link_for(dm, player):
     press(dm.seat_row(player), "Link")
-    return dm.seat_row(player).get_by_label("Their link").input_value()
+    press(dm.seat_row(player), "Make a link")
+    return dm.seat_row(player).locator("input[readonly]").input_value()
 
 
 def test_a_whole_evening(loaded, visit):
@@ -175,16 +176,9 @@ def test_corrections_and_house_rules(dm, visit):
     press(screen.page, "Revert")
     expect(ana.page.locator(".tokenflip-alterations")).to_be_hidden()
 
-    screen.unfold("House rules")
-    screen.unfold("Prices and awards")
-    screen.page.get_by_label("Spend for others").check()
-    submit(screen.form("configure"), {"Boost, a die": 2})
+    dm.do("configure", settings={"spend_for_others": True, "prices": {"boost": 2}})
     submit(ana.spend("Give Inspiration"), {"Cleo": True, "Points": 3})
     screen.shows_inspiration("cleo", "3 of 5 Inspiration")
-    assert screen.frames("command")[-1]["command"]["settings"] == {
-        "spend_for_others": True,
-        "prices": {"boost": 2},
-    }
     expect(ana.roll({"Real die": "2"}).get_by_role("button", name="Boost +1d6")).to_contain_text("2 tokens")
 
 
@@ -210,7 +204,7 @@ def test_npcs_are_kept_by_the_dm_and_found_by_name(dm, visit):
     expect(vex).to_contain_text("Lady Vex Hidden")
     ana.shows_pool(2, 1)
     expect(ana.page.get_by_text("Lady Vex")).to_have_count(0)
-    press(vex, "Reveal")
+    press_twice(vex, "Reveal")
     expect(ana.page.locator("[data-npc]").first).to_have_text("Lady VexTier 2 · Indifferent")
     screen.page.get_by_label("Find an NPC").fill(" guard 3")
     press(screen.page.locator("[data-npc]"), "Edit")

@@ -59,7 +59,7 @@ export function tableLayout(seat, host = {}) {
   const calls = pane("calls", proposals(seat));
   const panes = h(
     "div.tokenflip-panes",
-    { tabindex: -1, onclick: () => closeSheets(frame) },
+    { tabindex: 0, onclick: () => closeSheets(frame) },
     pane("notes", host.welcome, lull(seat, openSessionForm)),
     pane("party", h("div.tokenflip-felt", party(seat), alterations(seat))),
     h("div.tokenflip-lane", pane("roller", slots.roller), pane("story", slots.spends, storyLists(seat))),

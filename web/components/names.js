@@ -14,7 +14,7 @@ import { counted, t } from "./i18n.js";
  */
 export function choices(term, guide) {
   /** @type {readonly {value: string | number, label: string, help?: string, price?: string}[]} */
-  const listed = guide?.choices[term] ?? CHOICES[/** @type {Term} */ (term.toLowerCase())];
+  const listed = guide?.choices[term] ?? CHOICES[term];
   return listed.map(({ value, label, help, price }) => [
     value,
     label,
@@ -77,17 +77,4 @@ export function regard({ reaction, bond }) {
 /** @param {Alteration} alteration */
 export function grade({ cause, effect }) {
   return `${labelOf("cause", cause)} · ${labelOf("effect", effect)}`;
-}
-
-/**
- * A readable id for something new, since the DM may later type it in the notebook.
- * @param {string} name
- * @param {string[]} [taken]
- */
-export function idFor(name = "", taken = []) {
-  const words = name.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? ["unnamed"];
-  const stem = [...words.join("-")].slice(0, 40).join("");
-  let id = stem;
-  for (let copy = 2; taken.includes(id); copy++) id = `${stem}-${copy}`;
-  return id;
 }
