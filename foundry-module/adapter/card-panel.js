@@ -8,19 +8,16 @@ import { mounted } from "../../web/components/kit/live.js";
 import { rollPanel, rollRecord } from "../../web/components/roll.js";
 import { cardOf } from "./cards.js";
 import { keepChatAtBottom } from "./chat-scroll.js";
-import { placesIn, showTargetsAsHit } from "./dnd5e/message.js";
+import { placesIn } from "./dnd5e/message.js";
 import { stampedRolls } from "./dnd5e/stamp.js";
-import { whyFrozen, whySpendsOff } from "./spends-off.js";
+import { whySpendsOff } from "./spends-off.js";
 import { table } from "./table.js";
 
 export function decorateCards() {
   Hooks.on("dnd5e.renderChatMessage", (card, html) => {
     for (const [message, place] of placesIn(card, html)) {
       if (!message?.isContentVisible) continue;
-      for (const stamped of stampedRolls(message)) {
-        if (!whyFrozen(message, stamped) && stamped.stamp.amended?.shown.forced) showTargetsAsHit(place);
-        place.append(panel(message, stamped));
-      }
+      for (const stamped of stampedRolls(message)) place.append(panel(message, stamped));
     }
   });
 }
@@ -45,13 +42,15 @@ function panel(message, stamped) {
     const state = connection?.view?.rolls[stamped.stamp.id];
     // A new card can be drawn before it has been tracked.
     const inPlay = Boolean(state) && (cardOf(stamped.stamp.id) ?? message) === message;
-    const why = whySpendsOff(message, stamped);
-    const open = inPlay && state?.open;
-    const inputs = [connection?.view && connection, inPlay, why, why && open];
+    const key = whySpendsOff(message, stamped);
+    // Nearly every old death save and initiative has moved on, which is worth saying only for a while.
+    const old = !state || !connection || connection.now() >= state.closes_at;
+    const goesUnsaid = old && (key === "Counters" || key === "Order");
+    const why = goesUnsaid ? undefined : (state?.locked ?? (key && t(`Foundry.Off.${key}`)));
+    const inputs = [connection?.view && connection, inPlay, why];
     if (inputs.every((input, index) => input === drawnFrom[index])) return;
     drawnFrom = inputs;
-    // Nearly every old death save has moved on, which is worth saying only until its roll has closed.
-    const reason = why && (open || why !== "Counters") ? t(`Foundry.Off.${why}`) : undefined;
+    const reason = why && t("Foundry.SpendsOff", { why });
     fill(element, reason || !inPlay ? recordOf(stamped, reason) : offersOn(message, stamped));
   }
 

@@ -1,26 +1,82 @@
-/** Which chat message shows which of the table's rolls. */
+/** Which chat message shows which of the table's rolls, and what became of those that none shows. */
+/** @import { Stamped } from "./dnd5e/stamp.js" */
+/** @import { Stamp } from "./dnd5e/types.js" */
 import { stampedRolls } from "./dnd5e/stamp.js";
 
-/** @type {Map<string, string>} Message ids by roll id, oldest first. */
-const messageIds = new Map();
+/**
+ * @typedef {Stamped & {message: ChatMessage.Stored}} Posted
+ * @typedef {{why: string, stamp?: Stamp}} Lost `why` is a key under `Foundry.Off`, and `stamp` the last one seen.
+ */
+
+/** @type {Map<string, {messageId?: string, stamp?: Stamp}>} By roll id. */
+const lastSeen = new Map();
 /** @type {((message: ChatMessage.Stored) => void)[]} */
-const listeners = [];
+const cardListeners = [];
+/** @type {((rollId: string) => void)[]} */
+const lossListeners = [];
 
 export function trackCards() {
   game.messages.forEach(track);
   Hooks.on("createChatMessage", track);
-  // Some modules add their rolls to a card that is already there.
+  // Some modules add their rolls to a card that is already there, and some take them off.
   Hooks.on("updateChatMessage", track);
+  for (const hook of /** @type {const} */ (["updateChatMessage", "deleteChatMessage"]))
+    Hooks.on(hook, (/** @type {ChatMessage} */ message) => {
+      for (const [id, { messageId }] of lastSeen) if (messageId === message.id && !postedRoll(id)) lose(id);
+    });
 }
 
 /** @param {(message: ChatMessage.Stored) => void} listener Hears of each card with a stamped roll, and each edit. */
 export function onCard(listener) {
-  listeners.push(listener);
+  cardListeners.push(listener);
+}
+
+/** @param {(rollId: string) => void} listener Hears of each roll that has lost its card, or will get none. */
+export function onLoss(listener) {
+  lossListeners.push(listener);
 }
 
 /** @param {string} rollId */
 export function cardOf(rollId) {
-  return game.messages.get(messageIds.get(rollId) ?? "");
+  return game.messages.get(lastSeen.get(rollId)?.messageId ?? "");
+}
+
+/**
+ * @param {string} rollId
+ * @returns {Posted | undefined}
+ */
+export function postedRoll(rollId) {
+  const message = cardOf(rollId);
+  const stamped = message && stampedRolls(message).find(({ stamp }) => stamp.id === rollId);
+  return stamped && { ...stamped, message };
+}
+
+/**
+ * @param {string} rollId
+ * @returns {Lost | undefined} Nothing for a roll that has a card, may yet get one, or was not made in Foundry.
+ */
+export function lostRoll(rollId) {
+  const seen = lastSeen.get(rollId);
+  if (!seen || postedRoll(rollId)) return;
+  const { messageId, stamp } = seen;
+  if (!messageId) return { stamp, why: stamp?.off ?? "NoCard" };
+  return { stamp, why: cardOf(rollId) ? "Edited" : "Deleted" };
+}
+
+/**
+ * Count a roll as lost, unless it has had a card.
+ * @param {string} rollId
+ * @param {Stamp} [stamp] As the roll had it when it left this module's hands.
+ */
+export function giveUpOnCard(rollId, stamp) {
+  if (lastSeen.has(rollId)) return;
+  lastSeen.set(rollId, { stamp });
+  lose(rollId);
+}
+
+/** @param {string} rollId */
+function lose(rollId) {
+  lossListeners.forEach((listener) => listener(rollId));
 }
 
 /** @param {ChatMessage} changed */
@@ -28,6 +84,7 @@ function track(changed) {
   const message = /** @type {ChatMessage.Stored} */ (changed);
   const stamped = stampedRolls(message);
   // A copy of a roll carries its stamp too, and must not take the place of the first card.
-  for (const { stamp } of stamped) if (!cardOf(stamp.id)) messageIds.set(stamp.id, message.id);
-  if (stamped.length) listeners.forEach((listener) => listener(message));
+  for (const { stamp } of stamped)
+    if ((cardOf(stamp.id) ?? message) === message) lastSeen.set(stamp.id, { messageId: message.id, stamp });
+  if (stamped.length) cardListeners.forEach((listener) => listener(message));
 }

@@ -1,3 +1,4 @@
+/** @import { Grouped } from "./dnd5e/types.js" */
 import { Refusal } from "../../web/client/refusal.js";
 import { explain, t } from "../../web/components/i18n.js";
 import { table } from "./table.js";
@@ -20,17 +21,38 @@ export function reportRounds() {
 }
 
 /**
- * Move an actor in the combat order, unless the GM has changed its place since the roll.
+ * @param {Actor} actor
+ * @param {number} initiative
+ */
+export function combatantAt(actor, initiative) {
+  return game.combats.contents
+    .flatMap((combat) => combat.combatants.contents)
+    .find((combatant) => combatant.initiative === initiative && combatant.actor?.uuid === actor.uuid);
+}
+
+/**
+ * Move an actor in the combat order, with all who share its roll, unless the GM has changed its place since.
  * @param {Actor} actor
  * @param {number} was
  * @param {number} now
  */
 export async function reorder(actor, was, now) {
-  const own = game.combats.contents
-    .flatMap((combat) => combat.combatants.contents)
-    .filter((combatant) => combatant.actor?.uuid === actor.uuid);
   if (was === now) return;
-  const combatant = own.find(({ initiative }) => initiative === was);
-  if (combatant?.id) await combatant.parent?.setInitiative(combatant.id, now);
-  else if (!own.some(({ initiative }) => initiative === now)) warn("OrderByHand", { name: actor.name });
+  const roller = combatantAt(actor, was) ?? combatantAt(actor, now);
+  const combat = roller?.parent;
+  if (!roller?.id || !combat) return warn("OrderByHand", { name: actor.name });
+  // dnd5e copies the roll to the others after posting its card. It has done so by the time this is answered.
+  await combat.setInitiative(roller.id, now);
+  const group = groupOf(roller);
+  const sharers = combat.combatants.filter((each) => each.initiative === was && groupOf(each) === group);
+  if (group) await Promise.all(sharers.map(({ id }) => combat.setInitiative(id ?? "", now)));
+}
+
+/**
+ * dnd5e 6 rolls once for each group of identical tokens.
+ * @param {object} combatant
+ */
+function groupOf(combatant) {
+  if ("getInitiativeGroupingKey" in combatant)
+    return /** @type {Grouped} */ (combatant).getInitiativeGroupingKey();
 }

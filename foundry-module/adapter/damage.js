@@ -1,34 +1,49 @@
-import { cardOf } from "./cards.js";
+/** Damage ends the life of the roll that it rests on. */
+/** @import { Posted } from "./cards.js" */
+import { postedRoll } from "./cards.js";
 import { originOf, originOfProcess } from "./dnd5e/message.js";
 import { activityOf } from "./dnd5e/process.js";
-import { stampedRolls } from "./dnd5e/stamp.js";
+import { lockStep } from "./locks.js";
 import { table } from "./table.js";
 
-/** Rolling damage resolves the attack that dnd5e read its critical from: the latest one on that usage card. */
 export function resolveOnDamage() {
+  // Rolling it resolves the attack that dnd5e read its critical from: the latest one on that usage card.
   Hooks.on("dnd5e.postDamageRollConfiguration", (rolls, process, _dialog, message) => {
     const [connection, activity] = [table.connection, activityOf(process)];
-    if (!rolls.length || !connection?.view || !activity) return;
+    if (!rolls.length || !connection || !activity) return;
+    // There is no origin when damage is rolled straight from a sheet or a macro.
     const origin = originOfProcess(process, message);
-    const [roll, state] =
-      Object.entries(connection.view.rolls)
-        .filter(([id]) => isAttack(id, activity.uuid, origin))
-        .sort(([, a], [, b]) => a.closes_at - b.closes_at)
-        .at(-1) ?? [];
-    if (!state || !connection.isOpen(state)) return;
+    const [id, state] = latestRoll(
+      ({ message: card, stamp }) =>
+        stamp.activity === activity.uuid && (!origin || [card.id, originOf(card)].includes(origin)),
+    );
+    if (!id || !state || !connection.isOpen(state)) return;
     connection
-      .command({ op: "resolve_roll", roll }, { queue: true })
+      .command({ op: "resolve_roll", roll: id }, { queue: true })
       .catch((error) => console.warn("Tokenflip | The attack was not resolved.", error));
+  });
+
+  // No spend brings hit points back, so applying it locks that creature's save.
+  Hooks.on("dnd5e.applyDamage", (actor, _amount, options) => {
+    const damage = options.originatingMessage ?? options.origin;
+    const origin = damage && originOf(damage);
+    if (!origin) return;
+    const [id, state] = latestRoll(
+      ({ message, stamp }) =>
+        stamp.kind === "save" &&
+        originOf(message) === origin &&
+        ChatMessage.getSpeakerActor(message.speaker)?.uuid === actor.uuid,
+    );
+    const lock = id && state && lockStep(id, state, { why: "Damage", stamp: postedRoll(id)?.stamp });
+    if (lock) lock().catch((error) => console.warn("Tokenflip | The save was not locked.", error));
   });
 }
 
-/**
- * @param {string} id
- * @param {string} activity
- * @param {string} [origin] Absent when damage is rolled straight from a sheet or a macro.
- */
-function isAttack(id, activity, origin) {
-  const card = cardOf(id);
-  if (!card || (origin && ![card.id, originOf(card)].includes(origin))) return false;
-  return stampedRolls(card).some(({ stamp }) => stamp.id === id && stamp.activity === activity);
+/** @param {(posted: Posted) => boolean} matches */
+function latestRoll(matches) {
+  const found = Object.entries(table.connection?.view?.rolls ?? {}).filter(([id]) => {
+    const posted = postedRoll(id);
+    return posted && matches(posted);
+  });
+  return found.sort(([, a], [, b]) => a.closes_at - b.closes_at).at(-1) ?? [];
 }

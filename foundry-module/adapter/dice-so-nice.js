@@ -1,43 +1,93 @@
 /**
  * Dice So Nice ignores dice added to a roll that it has shown. Each browser that may see the card throws them for
- * itself, so they appear once whoever edited it, and a hidden roll's dice are sent to nobody.
+ * itself, so they appear once whoever edited it, and a hidden roll's dice are sent to nobody. The table's update
+ * waits until they land, and with it the card, the tray and the ledger.
  */
-/** @import { Stamp } from "./dnd5e/types.js" */
-import { cardOf, onCard } from "./cards.js";
-import { dieData, PLUS } from "./dnd5e/amend.js";
+/** @import { TableRoll, View } from "../../web/client/types.js" */
+/** @import { Posted } from "./cards.js" */
+import { onCard, postedRoll } from "./cards.js";
 import { naturals } from "./dnd5e/d20.js";
 import { FORMAT, stampedRolls } from "./dnd5e/stamp.js";
+import { addedTo, rolledTerm, signedTerms } from "./dnd5e/terms.js";
+import { pause } from "./duty.js";
+import { table } from "./table.js";
 
-/** @type {Map<string, ReturnType<typeof addedDice>>} By roll id. */
+const LONGEST_THROW_MS = 4000;
+
+/** @type {Map<string, Set<string>>} By roll id, the spends whose dice this browser has seen thrown. */
 const thrown = new Map();
+let rollsHeld = 0;
+let stopWaiting = () => {};
 
 export function animateAddedDice() {
+  if (!game.modules.get("dice-so-nice")?.active) return;
+  table.on("state", () => table.connection && (table.connection.pace = throwAhead));
+  // A card may be amended before this browser hears from the table, or while it cannot.
   onCard((message) => {
     for (const { stamp } of stampedRolls(message)) {
-      if (!game.dice3d || stamp.format !== FORMAT || cardOf(stamp.id) !== message) continue;
-      const now = addedDice(stamp);
-      const seen = thrown.get(stamp.id) ?? now;
-      thrown.set(stamp.id, now);
-      const dice = [
-        dieData(20, now.d20s.slice(seen.d20s.length)),
-        dieData(6, now.d6s.slice(seen.d6s.length)),
-      ];
-      const fresh = dice.filter(({ number }) => number);
-      if (fresh.length && message.isContentVisible)
-        game.dice3d.showForRoll(rollOf(fresh), message.author, false);
+      const [posted, shown] = [postedRoll(stamp.id), stamp.amended?.shown];
+      if (posted?.message !== message || stamp.format !== FORMAT) continue;
+      if (!thrown.has(stamp.id)) thrown.set(stamp.id, new Set(shown && throwsOn(posted, shown).keys()));
+      else if (shown) throwNew(posted, shown);
     }
   });
 }
 
-/** @param {Stamp} stamp */
-function addedDice({ amended }) {
-  if (!amended) return { d20s: [], d6s: [] };
-  const { original, shown } = amended;
-  return { d20s: shown.d20s.slice(naturals(original.terms[0]).length), d6s: shown.boosts };
+/**
+ * A roll that is held for the table's answer cannot wait behind somebody else's die.
+ * @param {() => Promise<unknown>} hold
+ */
+export async function aheadOfDice(hold) {
+  rollsHeld += 1;
+  stopWaiting();
+  await hold().finally(() => (rollsHeld -= 1));
 }
 
-/** @param {any[]} dice */
-function rollOf(dice) {
-  const terms = dice.flatMap((die) => [PLUS, die]).slice(1);
-  return Roll.fromTerms(terms.map((term) => foundry.dice.terms.RollTerm.fromData(term)));
+/** @param {View} next */
+function throwAhead(next) {
+  const landings = Object.entries(next.rolls).flatMap(([id, state]) => {
+    const posted = state !== table.connection?.view?.rolls[id] && !state.locked && postedRoll(id);
+    return (posted && throwNew(posted, state)) || [];
+  });
+  if (!landings.length || rollsHeld) return;
+  const hurry = new Promise((resolve) => (stopWaiting = () => resolve(undefined)));
+  return Promise.race([Promise.all(landings), pause(LONGEST_THROW_MS), hurry]);
+}
+
+/**
+ * @param {Posted} posted
+ * @param {TableRoll} state
+ * @returns {Promise<unknown> | undefined} Until the dice land, if there are any.
+ */
+function throwNew(posted, state) {
+  const { message, stamp } = posted;
+  const seen = thrown.get(stamp.id);
+  if (!seen) return;
+  const fresh = [...throwsOn(posted, state)].filter(([key]) => !seen.has(key));
+  for (const [key] of fresh) seen.add(key);
+  const dice = fresh.flatMap(([, each]) => each).filter(({ sides, values }) => sides && values.length);
+  if (!dice.length || !message.isContentVisible) return;
+  const terms = [rolledTerm(dice[0]), ...dice.slice(1).flatMap(signedTerms)];
+  const show = async () => {
+    const roll = Roll.fromTerms(terms.map((term) => foundry.dice.terms.RollTerm.fromData(term)));
+    await game.dice3d?.showForRoll(roll, message.author, false);
+  };
+  return show().catch((error) => console.warn("Tokenflip | Dice So Nice did not throw the dice.", error));
+}
+
+/**
+ * The dice of each spend, and of a burden, which comes before them all.
+ * @param {Posted} posted
+ * @param {TableRoll} state
+ */
+function throwsOn({ roll, stamp }, { spends = {}, burdened, d20s }) {
+  const throws = new Map(
+    Object.entries(spends).map(([key, paid]) => [
+      key,
+      [{ sides: 20, values: paid.d20s ?? [] }, ...addedTo(paid)],
+    ]),
+  );
+  if (!burdened) return throws;
+  const fell = naturals((stamp.amended?.original ?? roll).terms[0]).length;
+  return throws.set("burden", [{ sides: 20, values: d20s.slice(fell, 2) }]);
 }

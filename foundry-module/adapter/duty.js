@@ -3,19 +3,32 @@
  * acts at once, and each of the rest only if the job is still undone a little later. So a GM who drops out, or who
  * is in Foundry but cut off from the table, delays a job and never loses it. Every job must be safe to do twice.
  */
+import { Refusal } from "../../web/client/refusal.js";
 import { warn } from "./text.js";
 
 /** @typedef {() => Promise<unknown>} Step Resolves to something truthy if it took effect. */
 
 const GRACE_MS = 2000;
+const PATIENCE_MS = 1200;
 const RETRY_MS = 1000;
 const ATTEMPTS = 3;
 
 /** @type {Set<string>} */
 const underWay = new Set();
 
-/** @param {number} ms */
+/** @type {(ms: number) => Promise<void>} */
 export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/**
+ * The table's answer if it comes at once. Nothing if it is late or refused, since a roll is waiting.
+ * @template Answer
+ * @param {Promise<Answer>} asked
+ * @returns {Promise<Answer | void>}
+ */
+export function briefly(asked) {
+  const answered = asked.catch((error) => console.warn("Tokenflip | The roll goes on regardless.", error));
+  return Promise.race([answered, pause(PATIENCE_MS)]);
+}
 
 /**
  * The connected users who should see to something, in the same order on every browser.
@@ -42,13 +55,21 @@ export async function seeTo(job, line, nextStep) {
   try {
     if (place) await pause(place * GRACE_MS);
     for (let failures = 0, step; (step = nextStep());) {
-      if (await step().catch((error) => console.error(`Tokenflip | ${job}`, error))) continue;
+      if (await step().catch((error) => complain(job, error))) continue;
       if (++failures === ATTEMPTS) return warn("WriteFailed");
       await pause(RETRY_MS);
     }
   } finally {
     underWay.delete(job);
   }
+}
+
+/**
+ * @param {string} job
+ * @param {unknown} error A refusal is no fault: another browser has usually got there first.
+ */
+function complain(job, error) {
+  console[error instanceof Refusal ? "warn" : "error"](`Tokenflip | ${job}`, error);
 }
 
 /**

@@ -13,6 +13,7 @@ import { mirrorInspiration } from "./inspiration-box.js";
 import { deliverItems } from "./items.js";
 import { joinTable, registerAddress } from "./joining.js";
 import { tellOfConflicts } from "./other-modules.js";
+import { correctCards } from "./redraw.js";
 import { relayRolls } from "./relay.js";
 import { offerReopening } from "./reopening.js";
 import { keepRoster } from "./roster.js";
@@ -23,6 +24,7 @@ Hooks.once("init", () => {
   registerAddress();
   offerApi();
   // The chat log is first drawn before "ready".
+  correctCards();
   decorateCards();
   offerReopening();
 });

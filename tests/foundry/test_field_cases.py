@@ -237,7 +237,7 @@ def test_blind_leak(game, server_dice, dnd5e, wire):
 
 
 def test_upgrade(game):
-    capped = game.ana.roll_declaring("boost", "attack", 18, options={"maximum": 15})
+    capped = game.ana.roll_declaring("boost", "attack", 18, options={"minimum": 20})
     expect(game.ana.notifications).to_contain_text("nothing was spent")
     unheard_of = game.ana.roll("sanity", 18)
     for card in (capped, unheard_of):

@@ -256,7 +256,7 @@ def test_spends_go_off_once_something_else_has_acted_on_the_roll(empty_game, ser
     for card in (declared, on_midis_card, healed, edited):
         game.eventually(lambda card=card: not game.reported(card)["open"])
         expect(card.offer("boost")).to_have_count(0)
-    for card, why in ((declared, "Midi-QOL"), (on_midis_card, "Midi-QOL"), (edited, "another module")):
+    for card, why in ((declared, "Midi-QOL"), (on_midis_card, "Midi-QOL"), (edited, "has changed it")):
         expect(card.element).to_contain_text(why)
 
 

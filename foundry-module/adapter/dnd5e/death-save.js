@@ -2,6 +2,7 @@
 /** @import { Counters, D20Roll } from "./types.js" */
 import { pause } from "../duty.js";
 import { warn } from "../text.js";
+import { stampedRolls } from "./stamp.js";
 import { systemOf } from "./sheet.js";
 
 const PATHS = /** @type {const} */ ([
@@ -9,6 +10,7 @@ const PATHS = /** @type {const} */ ([
   ["failure", "system.attributes.death.failure"],
   ["hp", "system.attributes.hp.value"],
 ]);
+const THREE_OF_EACH = { success: 3, failure: 3 };
 const WAIT_FOR_DND5E_MS = 3000;
 const LOOK_EVERY_MS = 50;
 
@@ -21,17 +23,33 @@ const same = (a, b) => PATHS.every(([name]) => a[name] === b[name]);
  */
 export function countersOf(actor) {
   const { death, hp } = systemOf(actor).attributes;
-  return { success: death.success, failure: death.failure, hp: hp.value };
+  const { success, failure, threshold } = death;
+  return {
+    success,
+    failure,
+    hp: hp.value,
+    threshold: threshold && { ...threshold },
+    dead: actor.statuses.has("dead"),
+  };
 }
 
 /**
  * Whether healing, damage or another save has changed the counters since this roll.
  * @param {Actor} actor
  * @param {Counters} before
- * @param {D20Roll} roll
+ * @param {D20Roll[]} versions Each that may have been counted.
  */
-export function countersMovedOn(actor, before, roll) {
-  return ![before, counted(before, roll)].some((counters) => same(counters, countersOf(actor)));
+export function countersMovedOn(actor, before, versions) {
+  const now = countersOf(actor);
+  return ![before, ...versions.map((roll) => counted(before, roll))].some((counters) => same(counters, now));
+}
+
+/** Version 5 tells of a death or a recovery in a message of its own, which a spend may make untrue. */
+export function markOutcomeLines() {
+  Hooks.on("dnd5e.postRollDeathSave", ([roll], { message }) => {
+    const id = roll.options.tokenflip?.id;
+    if (id && message && !stampedRolls(message).length) message.setFlag("tokenflip", "outcomeOf", id);
+  });
 }
 
 /**
@@ -44,10 +62,16 @@ export async function recount(actor, before, was, now) {
   // The roller's browser posts the card first, and may not have counted the save yet.
   for (let waited = 0; waited < WAIT_FOR_DND5E_MS && same(before, countersOf(actor)); waited += LOOK_EVERY_MS)
     await pause(LOOK_EVERY_MS);
-  const after = counted(before, now);
-  if (same(after, countersOf(actor))) return;
-  if (countersMovedOn(actor, before, was)) return warn("CountByHand", { name: actor.name });
+  if (countersMovedOn(actor, before, [was, now])) return warn("CountByHand", { name: actor.name });
+  const [earlier, after] = [counted(before, was), counted(before, now)];
   await actor.update(Object.fromEntries(PATHS.map(([name, path]) => [path, after[name]])));
+  if (earlier.outcome === after.outcome) return;
+
+  // Version 6 and Midi-QOL can mark the last failure with Dead, and then lift it only for hit points.
+  if (earlier.outcome === "death" && !before.dead && !after.hp)
+    await actor.toggleStatusEffect("dead", { active: false });
+  const id = was.options.tokenflip?.id;
+  await game.messages.contents.findLast(({ flags }) => flags.tokenflip?.outcomeOf === id)?.delete();
 }
 
 /**
@@ -67,18 +91,18 @@ export function outcomeChanges(message, before, roll) {
 }
 
 /**
- * What dnd5e would have written for this roll. It has no public function that says.
+ * What dnd5e would have written for this roll. Version 5 has no function that says.
  * @param {Counters} before
  * @param {D20Roll} roll
  * @returns {Counters & {outcome?: string}}
  */
-function counted({ success, failure, hp }, roll) {
+function counted({ success, failure, hp, threshold = THREE_OF_EACH }, roll) {
   if (roll.total < (roll.options.target ?? 10)) {
-    const failures = Math.min(failure + (roll.isFumble ? 2 : 1), 3);
-    return { success, failure: failures, hp, outcome: failures === 3 ? "death" : undefined };
+    const failures = Math.min(failure + (roll.isFumble ? 2 : 1), threshold.failure);
+    return { success, failure: failures, hp, outcome: failures === threshold.failure ? "death" : undefined };
   }
   if (roll.isCritical) return { success: 0, failure: 0, hp: 1, outcome: "revive" };
-  return success === 2
+  return success + 1 >= threshold.success
     ? { success: 0, failure: 0, hp, outcome: "stable" }
     : { success: success + 1, failure, hp };
 }

@@ -1,6 +1,6 @@
 /** dnd5e's chat messages. Version 5 describes a card in its flags, and version 6 in its type and system data. */
 /** @import { Visibility } from "../../../web/client/types.js" */
-/** @import { D20Roll, RollMessage, RollProcess } from "./types.js" */
+/** @import { ChatLog, D20Roll, RollMessage, RollProcess } from "./types.js" */
 
 const KNOWN_TYPES = ["base", "usage", "attack", "check", "save"];
 
@@ -19,6 +19,22 @@ export const isConcentrationBroken = (message) => read(message, "system.outcome"
 /** @param {ChatMessage} message */
 export const isResisted = (message) =>
   Boolean(read(message, "flags.dnd5e.roll.forceSuccess") ?? read(message, "system.resisted"));
+
+/**
+ * Foundry draws such a message's own markup in place of its rolls.
+ * @param {ChatMessage} message
+ */
+export const hasOwnMarkup = ({ type, content }) => ["base", "usage"].includes(type) && /<\w/.test(content);
+
+/**
+ * Version 6 gives a target behind total cover no AC, and every attack misses it.
+ * @param {ChatMessage} message
+ */
+export function isOutOfReach(message) {
+  /** @type {{ac: number | null}[]} */
+  const targets = (String(message.type) === "attack" && read(message, "system.targets")) || [];
+  return targets.length > 0 && targets.every(({ ac }) => ac === null);
+}
 
 /** @param {ChatMessage} message */
 export function isMidiCard(message) {
@@ -49,13 +65,26 @@ export function originOfProcess({ event }, { data = {} }) {
 }
 
 /**
- * @param {ChatMessage} message
- * @returns {Visibility | "self"}
+ * Midi-QOL can leave a card public and show its result only to GMs.
+ * @param {object} message A message, or the data for one.
  */
-export function audienceOfCard({ blind, whisper }) {
-  if (blind) return "blind";
+export const isObscured = (message) => Boolean(read(message, "flags.midi-qol.obscureRoll"));
+
+/** @param {ChatMessage} message */
+export const isSelfRoll = ({ blind, whisper }) =>
+  !blind && whisper.length > 0 && !whisper.some((id) => game.users.get(id ?? "")?.isGM);
+
+/**
+ * The table's visibility that shows a roll to no player whom its card does not.
+ * @param {ChatMessage} message
+ * @param {string} [player] Whose roll it is, unless it is the DM's.
+ * @returns {Visibility}
+ */
+export function visibilityOfCard(message, player) {
+  const { blind, whisper, author } = message;
+  if (blind || isObscured(message)) return "blind";
   if (!whisper.length) return "public";
-  return whisper.some((id) => game.users.get(id ?? "")?.isGM) ? "private" : "self";
+  return !player || player === author?.id || whisper.includes(player) ? "private" : "blind";
 }
 
 /**
@@ -94,17 +123,35 @@ export function placesIn(message, html) {
 }
 
 /**
- * dnd5e compares an attack's total with each target's AC when it draws the card, whatever was paid.
+ * A group check's card lists the roll's total. On version 6 the usage card summarises it, and caches its outcome for
+ * the damage tray. dnd5e redraws neither when only the roll changes.
+ * @param {ChatMessage} message
+ */
+export async function redrawOthersShowing(message) {
+  const chat = /** @type {ChatLog} */ (/** @type {unknown} */ (ui.chat));
+  const request = game.messages.get(read(message, "flags.dnd5e.requestResult.requestId") ?? "");
+  if (request) chat.updateMessage(request);
+  const usage = game.messages.get(originOf(message) ?? "");
+  if (!usage || !read(usage, "system.onDescendentRefresh")) return;
+  await read(usage, "system").onDescendentRefresh(message);
+  chat.updateMessage(usage);
+}
+
+/**
+ * dnd5e compares an attack's total with each target's AC when it draws the card, whatever the table says.
+ * @param {boolean} hit
  * @param {Element} html
  */
-export function showTargetsAsHit(html) {
-  for (const row of html.querySelectorAll("li.target.miss")) {
-    row.classList.replace("miss", "hit");
-    row.setAttribute("data-miss", "false");
-    row.querySelector(".fa-times")?.classList.replace("fa-times", "fa-check");
+export function showTargetsAs(hit, html) {
+  const [wrong, right] = hit ? ["miss", "hit"] : ["hit", "miss"];
+  const [wrongIcon, rightIcon] = hit ? ["fa-times", "fa-check"] : ["fa-check", "fa-times"];
+  for (const row of html.querySelectorAll(`li.target.${wrong}`)) {
+    row.classList.replace(wrong, right);
+    row.setAttribute("data-miss", String(!hit));
+    row.querySelector(`.${wrongIcon}`)?.classList.replace(wrongIcon, rightIcon);
   }
-  for (const pill of html.querySelectorAll("target-pill[data-miss]")) {
-    pill.removeAttribute("data-miss");
-    pill.setAttribute("data-hit", "");
+  for (const pill of html.querySelectorAll(`target-pill[data-${wrong}]`)) {
+    pill.removeAttribute(`data-${wrong}`);
+    pill.setAttribute(`data-${right}`, "");
   }
 }

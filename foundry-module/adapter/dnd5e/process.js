@@ -1,6 +1,7 @@
 /** What dnd5e's roll configuration says about a roll: its kind, its roller, and who may see it. */
 /** @import { RollKind, Visibility } from "../../../web/client/types.js" */
 /** @import { BuildEvaluate, D20Roll, Dnd5eConfig, RollMessage, RollProcess } from "./types.js" */
+import { isObscured } from "./message.js";
 
 /** @type {[string, RollKind][]} A roll has several hook names, so the most particular come first. */
 const KINDS = [
@@ -61,6 +62,12 @@ export const inMidiWorkflow = ({ workflow, midiOptions }) =>
   Boolean(workflow ?? midiOptions?.workflow ?? midiOptions?.workflowId);
 
 /**
+ * Outside its workflows too, Midi-QOL turns dnd5e's card down, but it then posts the same one itself.
+ * @type {(process: RollProcess, message: RollMessage) => boolean}
+ */
+export const getsNoCard = ({ midiOptions }, { create }) => create === false && !midiOptions;
+
+/**
  * @param {RollKind} kind
  * @param {D20Roll} roll
  */
@@ -75,7 +82,8 @@ export function targetOf(kind, { options: { target } }) {
  * @param {RollMessage} message
  * @returns {Visibility | "self"}
  */
-export function audienceOfMode({ rollMode }) {
+export function audienceOfMode({ rollMode, data = {} }) {
+  if (isObscured(data)) return "blind";
   const mode = (rollMode ?? config().Dice.D20Roll.getMessageMode()).replace(/roll$/, "");
   if (mode === "public" || mode === "ic") return "public";
   if (mode === "gm") return "private";

@@ -1,5 +1,4 @@
-/** The mark that ties a dnd5e roll to the table's. */
-/** @import { TableRoll } from "../../../web/client/types.js" */
+/** The mark that ties a dnd5e roll to the table's, and shows whether anything else has changed the roll since. */
 /** @import { D20Roll, Stamp } from "./types.js" */
 
 export const FORMAT = 1;
@@ -8,11 +7,33 @@ export const FORMAT = 1;
 
 /**
  * @param {D20Roll} roll
- * @param {Omit<Stamp, "format" | "total">} fields
+ * @param {Omit<Stamp, "format" | "total" | "digest">} fields
+ * @returns {Stamp}
  */
 export function stampRoll(roll, fields) {
+  const tokenflip = { ...fields, format: FORMAT, ...sealOf(roll) };
   // Foundry's clones of a roll share one options object.
-  roll.options = { ...roll.options, tokenflip: { ...fields, format: FORMAT, total: roll.total } };
+  roll.options = { ...roll.options, tokenflip };
+  return tokenflip;
+}
+
+/**
+ * All that decides how a roll comes out. Modules decorate rolls freely, so the rest is left out.
+ * @param {D20Roll} roll
+ */
+export function sealOf({ terms, total, options }) {
+  const { criticalSuccess, criticalFailure } = terms[0]?.options ?? {};
+  const values = terms.map(
+    ({ results, number, operator }) =>
+      results?.map(({ result, active }) => (active ? result : [result])) ?? number ?? operator,
+  );
+  return { total, digest: JSON.stringify([values, options.target, criticalSuccess, criticalFailure]) };
+}
+
+/** @param {Stamped} stamped */
+export function isSealBroken({ roll, stamp }) {
+  const { total, digest } = sealOf(roll);
+  return total !== stamp.total || digest !== (stamp.digest ?? digest);
 }
 
 /** @param {ChatMessage} message */
@@ -30,32 +51,7 @@ export function stampedRolls(message) {
 }
 
 /**
- * Whether the table has changed this roll since it was last copied. A browser whose view is older than the card's
- * never thinks so, and cannot wind the card back.
- * @param {Stamp} stamp
- * @param {TableRoll} state
- * @param {number} seq The view's.
+ * The keys of the table's spends that a roll shows.
+ * @param {Stamp} [stamp]
  */
-export function isBehind({ amended }, state, seq) {
-  if (!amended) return Boolean(spendKeys(state).length || state.burdened || state.unpaid?.length);
-  return seq > amended.seq && signature(state) !== signature(amended.shown);
-}
-
-/** @param {TableRoll} state */
-const spendKeys = (state) => Object.keys(state.spends ?? {}).sort();
-
-/** @param {TableRoll} state */
-function signature(state) {
-  const { d20s, kept, boosts, advantage, disadvantage, forced, burdened, unpaid } = state;
-  return JSON.stringify([
-    d20s,
-    kept,
-    boosts,
-    advantage,
-    disadvantage,
-    forced,
-    burdened,
-    unpaid,
-    spendKeys(state),
-  ]);
-}
+export const shownSpends = (stamp) => Object.keys(stamp?.amended?.shown.spends ?? {});

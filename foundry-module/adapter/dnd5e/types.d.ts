@@ -12,7 +12,13 @@ export interface DieData {
   options: { advantageMode?: number; target?: number; criticalSuccess?: number; criticalFailure?: number };
 }
 
-export type Terms = [DieData, ...{ operator?: string }[]];
+export type Terms = [DieData & { operator?: never }, ...Term[]];
+
+interface Term {
+  operator?: string;
+  number?: number;
+  results?: DieResult[];
+}
 
 export interface D20Roll {
   constructor: Function & { fromData(data: object): D20Roll };
@@ -21,6 +27,8 @@ export interface D20Roll {
   total: number;
   isCritical: boolean;
   isFumble: boolean;
+  isSuccess: boolean;
+  isFailure: boolean;
   options: {
     advantage?: boolean;
     disadvantage?: boolean;
@@ -40,9 +48,11 @@ export interface Stamp {
   id: string;
   kind?: RollKind;
   player?: string;
-  /** The total as Tokenflip last left it. */
+  /** With `digest`, the roll as Tokenflip last left it. */
   total: number;
-  off?: "UnknownRoll" | "Midi";
+  digest?: string;
+  /** Why no card can take spends on it. */
+  off?: "UnknownRoll" | "Midi" | "NoCard";
   activity?: string;
   /** The death-save counters before this roll. */
   counters?: Counters;
@@ -51,6 +61,8 @@ export interface Stamp {
     /** The table's roll that the card now shows, less its secrets. */
     shown: TableRoll;
     seq: number;
+    /** The card's target since the DM set another at the table. */
+    retargeted?: number;
   };
 }
 
@@ -58,6 +70,24 @@ export interface Counters {
   success: number;
   failure: number;
   hp: number;
+  threshold?: Threshold;
+  /** Whether the actor had the Dead status. */
+  dead?: boolean;
+}
+
+/** How many death saves it takes. Version 6 lets an effect change that. */
+interface Threshold {
+  success: number;
+  failure: number;
+}
+
+export interface Grouped {
+  getInitiativeGroupingKey(): string | null;
+}
+
+/** fvtt-types has only a stub for it. */
+export interface ChatLog {
+  updateMessage(message: ChatMessage): unknown;
 }
 
 export interface RollProcess {
@@ -74,6 +104,7 @@ export interface RollProcess {
 
 export interface RollMessage {
   rollMode?: string;
+  create?: boolean;
   data?: { flavor?: string; speaker?: { alias?: string } };
 }
 
@@ -85,7 +116,7 @@ export interface RollDialog {
 export type BuildEvaluate = (rolls: D20Roll[], process?: RollProcess, message?: RollMessage) => Promise<void>;
 
 export interface Sheet {
-  attributes: { hp: { value: number }; death: { success: number; failure: number } };
+  attributes: { hp: { value: number }; death: { success: number; failure: number; threshold?: Threshold } };
   details?: {
     level?: number;
     cr?: number | null;
@@ -108,12 +139,14 @@ declare module "fvtt-types/configuration" {
 
   interface SettingConfig {
     "tokenflip.address": string;
+    "tokenflip.alwaysWait": boolean;
     "dnd5e.attackRollVisibility": string;
     "dnd5e.challengeVisibility": string;
   }
 
   interface FlagConfig {
     Actor: { dnd5e: { isPolymorphed?: boolean; originalActor?: string } };
+    ChatMessage: { tokenflip: { outcomeOf?: string } };
     User: {
       tokenflip: {
         pairing?: { address: string; code: string } | null;
@@ -132,6 +165,13 @@ declare module "fvtt-types/configuration" {
         dialog: object,
         message: RollMessage,
       ) => void;
+      "dnd5e.preRollD20Test": (process: RollProcess) => void;
+      "dnd5e.postRollDeathSave": (rolls: D20Roll[], details: { message?: ChatMessage.Stored }) => void;
+      "dnd5e.applyDamage": (
+        actor: Actor,
+        amount: number,
+        options: { origin?: ChatMessage; originatingMessage?: ChatMessage },
+      ) => void;
       renderD20RollConfigurationDialog: (dialog: RollDialog, html: HTMLElement) => void;
       "tokenflip.entry": (entry: object) => void;
     }
@@ -140,6 +180,10 @@ declare module "fvtt-types/configuration" {
 
 declare global {
   const libWrapper: { register(module: string, target: string, wrapper: Function, type: "WRAPPER"): void };
+
+  const MidiQOL: {
+    configSettings(): { autoCheckHit: string; autoCheckSaves: string; playerSaveTimeout: number };
+  };
 
   interface ReadyGame {
     dice3d?: { showForRoll(roll: Roll.Any, user: User | null, synchronize: boolean): Promise<boolean> };

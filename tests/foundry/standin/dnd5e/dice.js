@@ -98,6 +98,10 @@ export class D20Roll extends Roll {
     return this.options.target != null && Number(this.total) >= this.options.target;
   }
 
+  get isFailure() {
+    return this.options.target != null && !this.isSuccess;
+  }
+
   configureModifiers() {
     if (this._evaluated) throw new Error("On an evaluated roll, this leaves two d20s active.");
     const { advantageMode = 0, criticalSuccess, criticalFailure, target, maximum } = this.options;

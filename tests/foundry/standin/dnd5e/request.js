@@ -18,7 +18,7 @@ export function requestHtml(request) {
 
 Hooks.on("createChatMessage", (/** @type {ChatMessage} */ message) => {
   const { actorUuid, requestId } = message.flags.dnd5e?.requestResult ?? {};
-  if (!requestId || game.user !== game.users.activeGM) return;
+  if (!requestId || game.user !== game.users.filter(({ isGM, active }) => isGM && active)[0]) return;
   const request = game.messages.get(requestId);
   const targets = request.system.targets.map((/** @type {Asked} */ asked) =>
     asked.actor === actorUuid ? { ...asked, result: message.id } : asked,
