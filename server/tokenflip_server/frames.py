@@ -10,6 +10,7 @@ from tokenflip_rules.words import Id
 from . import limits
 from .frame import Frame, RequestId
 from .ledger_reader import LedgerQuestion, LedgerReader
+from .lookback import AskRecap, AskSearch
 from .questions import Question
 
 PROTOCOL = 1
@@ -97,7 +98,7 @@ class Update(Frame, tag="update"):
 
 Opening = Hello | Pair
 KeyRequest = Invite | Register | Revoke | Rotate
-Request = Play | Question | KeyRequest | AskHistory | Ping
+Request = Play | Question | KeyRequest | AskHistory | AskRecap | AskSearch | Ping
 
 _decode_request = json.Decoder(Request).decode
 

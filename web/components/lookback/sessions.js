@@ -1,0 +1,11 @@
+import { t } from "../i18n.js";
+
+/**
+ * The sessions played, latest first.
+ * @param {import("../../client/types.js").View} view
+ * @returns {[number, string][]}
+ */
+export function sessionChoices({ session }) {
+  const numbers = Array.from({ length: session.number }, (_, ago) => session.number - ago);
+  return numbers.map((number) => [number, t("Ledger.Session", { number })]);
+}
