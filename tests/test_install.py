@@ -23,6 +23,7 @@ from tokenflip_widget import connect
 dm = connect(sys.argv[1])
 dm.start_session(tokens=4)
 print(dm.plan("Rope", "Hob").text)
+assert "tokenflip-notebook" in dm.panel().table._esm
 """
 
 
@@ -64,6 +65,7 @@ def test_it_serves_the_page_and_the_module_and_plays_a_spend(programs, stranger,
         manifest = json.loads(fetch(f"{origin}/foundry/module.json"))
         module = zipfile.ZipFile(io.BytesIO(fetch(manifest["download"])))
         assert set(module.namelist()) == {
+            "LICENSE",
             "module.json",
             "lang/en.json",
             "bundle/tokenflip.js",
@@ -95,4 +97,4 @@ def test_it_opens_the_notebook(programs, stranger, tmp_path):
     finally:
         lab.stop()
     assert any("connect(" in cell["source"] for cell in notebook["content"]["cells"])
-    assert b"@jupyter-widgets/jupyterlab-manager" in page
+    assert all(extension in page for extension in (b"@jupyter-widgets/jupyterlab-manager", b"anywidget"))

@@ -3,14 +3,20 @@
 import json
 import sys
 import urllib.request
+from contextlib import contextmanager
 
+from tests.support.presses import without_press_delay
 from tests.support.processes import Process, free_port
 
 PATIENCE = 60_000
+PANEL = ".tokenflip-notebook"
+SPIN = """import os, time
+print("spin" + "ning", flush=True)
+while os.path.exists("busy"): time.sleep(0.02)"""
 SETTINGS = {
-    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "apputils-extension/themes": {"adaptive-theme": True},
-    "notebook-extension/tracker": {"windowingMode": "none"},
+    "@jupyterlab/apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "@jupyterlab/apputils-extension/themes": {"adaptive-theme": True},
+    "@jupyterlab/notebook-extension/tracker": {"windowingMode": "none"},
 }
 
 
@@ -21,11 +27,12 @@ def own_jupyter(home):
 
 
 class Lab(Process):
-    def __init__(self, home):
+    def __init__(self, home, *, save_widgets=False):
         port, self.folder = free_port(), home / "My campaign"
         self.url = f"http://127.0.0.1:{port}"
-        for name, settings in SETTINGS.items():
-            path = home / "jupyter_config_dir/lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
+        saving = {"@jupyter-widgets/jupyterlab-manager/plugin": {"saveState": save_widgets}}
+        for name, settings in (SETTINGS | saving).items():
+            path = home / "jupyter_config_dir/lab/user-settings" / f"{name}.jupyterlab-settings"
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(json.dumps(settings))
         flags = [
@@ -48,17 +55,28 @@ class Lab(Process):
     def __exit__(self, *_):
         self.stop()  # So that it ends its kernels.
 
-    def open(self, browser, link, **options):
+    def open(self, browser, link, *, press_delay=False, **options):
         """Open the ready notebook, run its first cell, and paste `link` where it asks."""
-        page = browser.new_page(**{"viewport": {"width": 1400, "height": 1100}} | options)
+        context = browser.new_context(**{"viewport": {"width": 1400, "height": 1100}} | options)
+        page = (context if press_delay else without_press_delay(context)).new_page()
         page.set_default_timeout(PATIENCE)
         page.goto(f"{self.url}/?token=test")
         page.get_by_text("Python 3 (ipykernel) | Idle").wait_for()
         run(page, page.locator(".jp-CodeCell").first)
         page.locator(".jp-Stdin-input").fill(link)
         page.keyboard.press("Enter")
-        page.locator(".tf-panel").wait_for()
+        page.locator(f"{PANEL} .tokenflip-table").wait_for()
         return page
+
+    @contextmanager
+    def busy(self, page):
+        """Keeps the second cell running."""
+        cell, flag = page.locator(".jp-CodeCell").nth(1), self.folder / "busy"
+        flag.touch()
+        run(page, cell, SPIN)
+        cell.locator(".jp-OutputArea-output", has_text="spinning").wait_for()
+        yield
+        flag.unlink()
 
 
 def run(page, cell, source=None):

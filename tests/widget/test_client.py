@@ -1,21 +1,30 @@
 import inspect
 import json
+import threading
+from typing import get_args
 
 import numpy
 import pytest
 from msgspec.structs import fields
+from websockets.sync.client import ClientConnection
 from websockets.sync.client import connect as open_socket
 
 from tokenflip_rules import COMMANDS, Pool, Upcoming
+from tokenflip_server.frames import Play, Request
 from tokenflip_widget import BadLink, Client, Refused, Unreachable
 
 
 @pytest.mark.parametrize("op", COMMANDS)
 def test_each_command_has_a_method_that_takes_its_every_field(op):
     method, rule = getattr(Client, op), COMMANDS[op]
-    wanted = {field.name for field in fields(rule)} - {"as_player"} | ({"as_"} if rule.who != "dm" else set())
+    wanted = {field.encode_name for field in fields(rule)} - {"as"} | ({"as_"} if rule.who != "dm" else set())
     assert wanted <= inspect.signature(method).parameters.keys()
     assert method.__doc__
+
+
+@pytest.mark.parametrize("frame", set(get_args(Request)) - {Play}, ids=lambda frame: frame.__name__)
+def test_each_question_has_a_method(frame):
+    assert getattr(Client, frame.__struct_config__.tag).__doc__
 
 
 def test_every_command_is_played_through_its_method(evening, wire):
@@ -60,6 +69,26 @@ def test_every_command_is_played_through_its_method(evening, wire):
     dm.remove_npc("captain mira")
     dm.undo(dm.character_died("Ana", "Wren", by_trait=True))
     dm.remove_player("Dara")
+
+    dm.rename_table("The Long Dark")
+    dm.seat_party("Eli\tFinch\t3\t2")
+    dm.seat_player(name="Fay", character="Fern", level=2, inspiration=1)
+    dm.level_party()
+    dm.set_personality(flaw="Greedy", as_="Fay")
+    dm.bear_burden(as_="Chidi")
+    dm.set_spend("Luck", "inspiration", 1, "add", "1d4", who="players", kinds="check, save")
+    dm.add_story(dm.spend("luck", by_hand=True, as_="Eli"), "A four-leaf clover.", as_="Eli")
+    dm.set_visibility(plea, "private")
+    dm.lock_roll(plea, "The duke has left.")
+    rules = dm.rules()
+    dm.remove_spend("Luck")
+    dm.use_preset(2024)
+    assert [player.inspiration for player in dm.table.players.values()] == [1] * 5
+    dm.load_rules(rules)
+    assert (dm.table.spends["luck"].kinds, dm.table.personalities["fay"].flaw) == (
+        ("check", "save"),
+        "Greedy",
+    )
     dm.end_session()
 
     assert (dm.table.items, list(dm.table.npcs), dm.table.players["ana"].character.name) == (
@@ -69,6 +98,65 @@ def test_every_command_is_played_through_its_method(evening, wire):
     )
     assert {entry.op for entry in dm.history()} >= COMMANDS.keys()
     assert dm.view == wire(dm.link.url).view
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_rules_file_is_saved_and_loaded(evening, client, server, tmp_path, encoding):
+    evening.set_spend("Présage", "tokens", 2, "story")
+    path = evening.save_rules_file(tmp_path / "ours.ini")
+    path.write_text(path.read_text("utf-8"), encoding, newline="\r\n")
+    other = client(server.create_table())
+    other.load_rules_file(path)
+    assert other.table.spends == evening.table.spends
+    path.write_text(evening.rules(), "cp1252")
+    with pytest.raises(Refused, match="not text in UTF-8"):
+        other.load_rules_file(path)
+
+
+def test_a_seat_asks_what_is_played_waiting_and_past(evening, client):
+    ana = client(evening.invite("Ana"))
+    assert "Good Planning" in [option.name for option in ana.guide().options]
+    assert all(offer.command.by_hand for offer in ana.offers(by_hand=True))
+    ana.flashback(name="The ferryman", reaction="hostile", to="indifferent")
+    (waiting,) = ana.table.proposals
+    assert ana.quote(proposal=waiting).cost == 1
+    evening.approve(waiting, tier=2)
+    (found,) = ana.search("FERRYMAN", "spends", player="Lyra")
+    assert found.entry.flows[0].tokens == 2
+
+
+def test_what_a_newer_server_adds_is_ignored(evening, client, monkeypatch):
+    def newer(sent):
+        if isinstance(sent, list):
+            return [newer(item) for item in sent]
+        if not isinstance(sent, dict):
+            return sent
+        is_a_record = sent.keys() & {"name", "text", "op", "open", "label", "type", "exact", "roll_window"}
+        return {key: newer(value) for key, value in sent.items()} | ({"novel": 1} if is_a_record else {})
+
+    receive, waiting = ClientConnection.recv, threading.local()
+
+    def receive_newer(socket, *arguments):
+        if text := vars(waiting).pop("text", None):
+            return text
+        frame = newer(json.loads(receive(socket, *arguments)))
+        if frame["type"] == "welcome":
+            frame["view"]["proposals"]["new"] = {"kind": "omen", "player": "ana"}
+        for offer in frame.get("offers", ())[:1]:
+            offer["command"]["op"] = "omen"
+        waiting.text = json.dumps(frame)
+        return '{"type": "weather"}'
+
+    link, offered = evening.invite("Ana"), evening.offers(Upcoming("check"), as_="Ana")
+    monkeypatch.setattr(ClientConnection, "recv", receive_newer)
+    ana = client(link)
+    assert (ana.table.players, ana.table.proposals) == (evening.table.players, {})
+    assert ana.view["settings"]["novel"] == 1
+    assert ana.offers(Upcoming("check")) == offered[1:]
+    assert ana.plan("A rope", "Tam").seq == ana.history(limit=1)[0].seq
+    assert ana.quote({"op": "plan", "item": "A lamp", "npc": "Tam"}).cost == 1
+    with pytest.raises(Refused, match="novel"):
+        ana.send({"op": "plan", "item": "A lamp", "npc": "Tam", "novel": 1})
 
 
 def test_values_are_read_as_people_type_them(evening):
@@ -105,7 +193,7 @@ def test_quotes_and_offers_are_typed_and_an_offer_can_be_sent(evening, client):
 
 
 def test_history_is_paged_in_either_direction(evening, monkeypatch):
-    monkeypatch.setattr("tokenflip_widget.client.PAGE", 4)
+    monkeypatch.setattr("tokenflip_widget.plain_client.PAGE", 4)
     last = evening.seq
 
     def seqs(**bounds):

@@ -83,7 +83,7 @@ def test_a_client_that_is_far_behind_still_gives_its_command(start_server, clien
 
 
 def test_a_long_ledger_is_paged_within_the_rate_limit(start_server, client, monkeypatch):
-    monkeypatch.setattr("tokenflip_widget.client.PAGE", 100)
+    monkeypatch.setattr("tokenflip_widget.plain_client.PAGE", 100)
     filling = start_server("--rate-limit", "0")
     dm = client(filling.create_table())
     seat_party(dm)
@@ -92,7 +92,7 @@ def test_a_long_ledger_is_paged_within_the_rate_limit(start_server, client, monk
     filling.stop()
     server = start_server("--rate-limit", "2")
     reader = client(server.relink(dm.link.url))
-    assert [entry.seq for entry in reader.ledger()] == list(range(1, 501))
+    assert [entry.seq for entry in reader.history()] == list(range(1, 501))
     with urlopen(f"{server.url}/metrics") as metrics:
         assert re.search(rb'refusals_total{code="rate_limited"} [1-9]', metrics.read())
 

@@ -3,20 +3,30 @@
 import re
 
 import pytest
+from playwright.sync_api import expect
 
+from tests.page.screen import fill, press, press_twice, submit
 from tests.support.processes import eventually
 from tests.widget.evening import play_evening
-from tests.widget.lab import Lab, run
+from tests.widget.lab import PANEL, PATIENCE, Lab, run
+
+expect.set_options(timeout=PATIENCE)
+
+BUSY_FROM_THE_START = """import ipywidgets, os, time
+from tokenflip_widget import connect
+dm.close()
+display(ipywidgets.VBox([ipywidgets.Label("Our own label"), connect(link).panel().table]))
+while os.path.exists("busy"): time.sleep(0.02)"""
 
 
 @pytest.fixture
 def lab(tmp_path):
-    with Lab(tmp_path) as process:
+    with Lab(tmp_path, save_widgets=True) as process:
         yield process
 
 
-def says(element, text):
-    element.filter(has_text=text).wait_for()
+def tab(panel, name):
+    panel.get_by_role("navigation").get_by_role("button", name=name).click()
 
 
 def test_a_dm_plays_from_jupyterlab(lab, browser, start_server, client, wire):
@@ -25,58 +35,108 @@ def test_a_dm_plays_from_jupyterlab(lab, browser, start_server, client, wire):
     play_evening(dm)
     chidi = wire(dm.invite("Chidi").url)
     page = lab.open(browser, f' "{dm.link.url}" ')
-    panel, cells = page.locator(".tf-panel"), page.locator(".jp-CodeCell")
+    faults = []
+    page.on("pageerror", lambda error: faults.append(error.stack))
+    panel, cells = page.locator(PANEL), page.locator(".jp-CodeCell")
+    status, code_cells = panel.locator(".tokenflip-status"), cells.count()
 
-    def shows_pool(label):
-        panel.get_by_role("img", name=label).wait_for()
+    def shows_pool(players, the_dms):
+        expect(panel.locator(".tokenflip-side b")).to_have_text([str(players), str(the_dms)])
 
-    # A click reaches a player's socket.
-    shows_pool("Players 3, DM 3")
-    panel.locator(".tf-card", has_text="Pip").get_by_role("button", name="Bond +1").click()
-    chidi.until(lambda frame: frame.get("entry", {}).get("op") == "award")
+    # A press reaches a player's socket.
+    shows_pool(3, 3)
+    chidi.do("claim", reason="bond")
+    press(panel.locator(".tokenflip-proposal"), "Approve")
+    chidi.until(lambda frame: frame.get("entry", {}).get("op") == "approve")
     assert chidi.view["players"]["chidi"]["inspiration"] == 1
 
-    # New rolls take neither the cursor nor what was typed.
-    chidi.do("report_roll", roll="first", kind="check", d20s=[5], label="First")
-    panel.get_by_role("tab", name="Rolls").click()
-    first = panel.locator(".tf-card", has_text="First")
-    first.get_by_label("Target").press_sequentially("1")
-    chidi.do("report_roll", roll="second", kind="check", d20s=[5], label="Second")
-    panel.locator(".tf-card", has_text="Second").wait_for()
-    page.keyboard.type("8")
-    first.get_by_role("button", name="Set").click()
-    assert dm.wait_for(lambda table: table.rolls["first"].target == 18, 60)
+    # Letters typed at a list or a button are no commands of Jupyter's.
+    for control in (panel.get_by_label("Playing as"), panel.locator("nav button").first):
+        control.focus()
+        page.keyboard.type("mx")
+    expect(cells).to_have_count(code_cells)
 
-    # A player's spend shows while another cell is busy.
-    run(
-        page,
-        cells.nth(1),
-        "import os; print('spin' + 'ning', flush=True); any(iter(lambda: os.path.exists('stop'), None))",
-    )
-    says(cells.nth(1), "spinning")
-    chidi.do("boost", roll="second")
-    shows_pool("Players 2, DM 4")
-    says(cells.nth(1).locator(".jp-InputPrompt"), "[*]:")
-    (lab.folder / "stop").touch()
+    # While a cell runs, the table is followed, typing is whole, and a press waits and says so.
+    roller = panel.locator(".tokenflip-form[data-op=report_roll]")
+    with lab.busy(page):
+        chidi.do("plan", item="A ladder", npc="Old Tam")
+        shows_pool(2, 4)
+        roller.get_by_label("Who", exact=True).press_sequentially("Ogre")
+        roller.get_by_label("Real die").press_sequentially("17")
+        before = dm.table.rolls.keys()
+        submit(roller)
+        expect(status).to_contain_text("Waiting for the running cell")
+        assert dm.table.rolls.keys() == before
+    assert dm.wait_for(lambda table: table.rolls.keys() - before, 60)
+    (roll,) = (dm.table.rolls[key] for key in dm.table.rolls.keys() - before)
+    assert (roll.label, roll.d20s) == ("Ogre", (17,))
+    expect(status).to_have_text("Live")
 
-    # The panel outlives the server, and running its cell again asks for nothing.
+    # It outlives the server, running its cell again asks for nothing, and it follows the theme.
     server.kill()
-    says(panel.locator(".tf-state"), "Reconnecting")
+    expect(status).to_contain_text("Reconnecting")
     server.start()
     dm.adjust_pool(players=1)
-    shows_pool("Players 3, DM 4")
+    shows_pool(3, 4)
     run(page, cells.first)
-    says(cells.first.locator(".jp-InputPrompt"), "[3]:")
-    shows_pool("Players 3, DM 4")
+    expect(cells.first.locator(".jp-InputPrompt")).to_have_text("[3]:")
+    shows_pool(3, 4)
+    expect(panel).to_have_css("color-scheme", "light")
+    page.emulate_media(color_scheme="dark")
+    expect(panel).to_have_css("color-scheme", "dark")
 
-    # A refusal is one line, and the saved notebook holds no key.
-    run(page, cells.nth(1), "dm.award('Ana', 'courage')")
-    says(
-        cells.nth(1).locator(".jp-OutputArea-output"),
-        re.compile(r"^Refused: 'courage' .* flaw or table\.\s*$"),
+    # The notebook's own tabs.
+    page.get_by_role("tab", name="Playtest").click()
+    page.get_by_label("Boost", exact=False).first.fill("2")
+    press(page, "Compare")
+    expect(page.locator(".tokenflip-report")).to_contain_text("1 token → 2 tokens")
+    press(page, "Apply to the table")
+    assert dm.wait_for(lambda table: table.settings.prices["boost"] == 2, 60)
+    page.get_by_role("tab", name="Plots").click()
+    expect(page.locator(".tokenflip-tabs img:visible")).to_have_count(3)
+    page.get_by_role("tab", name="Table", exact=True).click()
+
+    # Links are made and replaced, and none is saved, though the widgets' state is.
+    tab(panel, "Run the table")
+    panel.locator("summary", has_text="Viewers").click()
+    press(panel, "Make a read-only link")
+    viewing = panel.get_by_label("Read-only link", exact=True).input_value()
+    assert client(viewing).seat == "viewer"
+    panel.locator("summary", has_text="backups").click()
+    press(panel, "Download a backup")
+    expect(panel).to_contain_text(f"Saved as {lab.folder}")
+    press(panel, "Show my DM link")
+    press_twice(panel, "Replace my DM link")
+    expect(panel).to_contain_text("The new DM link is in")
+    (saved,) = lab.folder.parent.rglob("dm-link-*.txt")
+    new = client(saved.read_text())
+    run(page, cells.nth(1), "link = dm.link; dm.award('Ana', 'courage')")
+    expect(cells.nth(1).locator(".jp-OutputArea-output")).to_have_text(
+        re.compile(r"^Refused: .*'courage'.*\.\s*$")
     )
     page.keyboard.press("ControlOrMeta+s")
     notebook = lab.folder / "campaign.ipynb"
-    eventually(lambda: "flaw or table" in notebook.read_text("utf-8"))
-    assert dm.link.key not in notebook.read_text("utf-8")
-    page.close()
+    eventually(lambda: "Refused" in notebook.read_text("utf-8"))
+    everything = notebook.read_text("utf-8")
+    assert "AnyModel" in everything
+    assert not [key for key in (dm.link.key, new.link.key, viewing.partition("#")[2]) if key in everything]
+    assert new.link.key not in page.content()
+
+    # In a layout of the DM's own, a new table is drawn though its kernel is never free to hear from it.
+    (lab.folder / "busy").touch()
+    run(page, cells.nth(1), BUSY_FROM_THE_START)
+    panel = cells.nth(1).locator(PANEL)
+    expect(cells.nth(1).locator(".widget-label")).to_have_text("Our own label")
+    shows_pool(3, 4)
+    (lab.folder / "busy").unlink()
+    expect(panel.locator(".tokenflip-status")).to_have_text("Live")
+    tab(panel, "Ledger")
+    fill(panel, {"Search the ledger": "ladder"})
+    expect(panel.locator(".tokenflip-entry")).to_have_count(1)
+
+    # A dead kernel is not called live.
+    run(page, cells.nth(2), "os._exit(1)")
+    expect(panel.locator(".tokenflip-status")).to_contain_text("The kernel is not answering")
+    assert faults == []
+    assert "yarn" not in lab.output()
+    page.context.close()

@@ -1,7 +1,5 @@
-import csv
 import io
 
-import mistune
 import pytest
 
 from tokenflip_widget import Refused
@@ -28,20 +26,32 @@ def test_the_frame_adds_up_through_an_undo(evening):
     frame = evening.ledger().frame()
     assert list(frame.index) == list(range(1, evening.seq + 1))
     assert frame.tokens.sum() == 6
-    assert frame.groupby("player").inspiration.sum().to_dict() == {"Ana": 4, "Bob": 2, "Chidi": 0, "Dara": 1}
+    assert frame.groupby("player").inspiration.sum().to_dict() == {
+        "Ana": 4,
+        "Bob": 2,
+        "Chidi": 0,
+        "Dara": 1,
+        "The DM": 0,
+    }
     assert list(frame.index[frame.undone]) == [mistake.seq]
     assert frame.players_pool.dropna().iloc[-1] == 3
 
 
-@pytest.mark.parametrize("typed", ["=1+1", "+1", "-1", "@SUM(A1)", '=HYPERLINK("x");é\n2'])
-def test_users_text_stays_text_in_a_spreadsheet(evening, tmp_path, typed):
-    evening.rename_player("Bob", "=Bob")
-    evening.award("bob", "bond", story=typed)
-    evening.adjust_inspiration("bob", -1)
-    with evening.ledger().to_csv(tmp_path / "ledger.csv").open(encoding="utf-8-sig", newline="") as file:
-        *_, award, correction = csv.DictReader(file)
-    assert (award["story"], award["player"], award["text"][:5]) == (f"'{typed}", "'=Bob", "'=Bob")
-    assert correction["inspiration"] == "-1"
+def test_the_frame_the_totals_and_the_plots_agree(evening, client):
+    evening.configure(spend_for_others=True)
+    evening.flashback("Captain Mira", "indifferent", toward="Ana")
+    evening.give("Chidi", 2, as_="Ana")
+    evening.remove_player("Chidi")
+    ledger = evening.ledger()
+    sums, totals = ledger.frame().groupby("player").sum(numeric_only=True), ledger.totals()
+    assert (
+        sums.tokens.to_dict()
+        == totals.tokens.to_dict()
+        == {"Ana": 2, "Bob": 0, "Chidi": 1, "Dara": 0, "The DM": 4}
+    )
+    assert sums.inspiration.to_dict() == totals.held.to_dict()
+    assert bars(ledger.plot_inspiration())["Lost"] == {"Chidi": 2}
+    assert client(evening.invite()).ledger(1).totals().equals(totals)
 
 
 def test_a_recap_tells_one_session_without_what_was_undone_or_secret(evening):
@@ -63,17 +73,14 @@ def test_a_recap_tells_one_session_without_what_was_undone_or_secret(evening):
         in first
     )
     assert "toward Lyra.\n  > Lyra once hid her from the press gang." in first
-    assert first.count("Kept the oath.") == first.count("Luck.") == 1
-    assert not [word for word in ("ladder", "lantern", "traitor") if word in first]
+    assert first.count("Kept the oath.") == 1
+    assert not [word for word in ("ladder", "lantern", "traitor", "Luck") if word in first]
     assert "lantern" in evening.recap()
     with pytest.raises(Refused, match="no session 7"):
         evening.recap(7)
-
-
-def test_users_text_stays_text_in_a_recap(evening):
-    evening.award("Bob", "bond", story="<img src=x> **loud** [a](b) `c`\n# title\n1. first\n- second\n===")
-    html = mistune.html(evening.recap())
-    assert "&lt;img src=x&gt; **loud** [a](b) `c`\n# title\n1. first\n- second\n===" in html
+    with pytest.raises(Refused, match=r"'all' is not a session's number.*campaign=True"):
+        evening.recap("all")
+    assert all(item in evening.recap(campaign=True) for item in ("grappling hook", "lantern"))
 
 
 def test_jupyter_finds_no_mathematics_in_a_recap(evening):
@@ -102,11 +109,28 @@ def test_the_plots_show_what_the_ledger_holds(evening):
     }
     assert bars(ledger.plot_spends()) == {
         "Advantage": {"The DM": 1},
-        "Alter scene": {"The DM": 2},
+        "Alter the Scene": {"The DM": 2},
         "Flashback": {"Ana": 2},
-        "Plan": {r"$\Chidi$": 1},
+        "Good Planning": {r"$\Chidi$": 1},
     }
     players_side = ledger.plot_pool().axes[0].collections[0]
     assert set(players_side.get_paths()[0].vertices[:, 1]) == {0, 2, 3}
     for figure in (ledger.plot_spends(), ledger.plot_inspiration()):
         figure.savefig(io.BytesIO())  # Read as mathematics, that name would not draw.
+
+
+@pytest.mark.filterwarnings("error")  # A missing letter, or a plot with no room left, is a warning.
+def test_plots_have_room_for_long_and_japanese_names(evening):
+    evening.rename_player("Ana", "Sir " + "Bartholomew " * 15 + "the First")
+    evening.rename_player("Bob", "佐藤さくら 🌸")
+    evening.set_spend("_奥の手" * 30, "tokens", 1, "story")
+    evening.spend("_奥の手" * 30, as_="bob")
+    ledger = evening.ledger()
+    for figure in (ledger.plot_inspiration(), ledger.plot_spends()):
+        figure.savefig(io.BytesIO())
+        (axes,) = figure.axes
+        assert axes.get_position().width > 0.45
+        assert {"Sir Bartholomew B…he First", "佐藤さくら"} < {
+            name.get_text() for name in axes.get_yticklabels()
+        }
+    assert axes.get_legend().get_texts()[-1].get_text().startswith("_奥の手")

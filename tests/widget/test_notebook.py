@@ -23,7 +23,7 @@ def test_the_shipped_notebook_runs_and_saves_no_key(evening, tmp_path, monkeypat
     shown = [output for cell in notebook.cells for output in cell.get("outputs", ())]
     assert sum("image/png" in output.get("data", ()) for output in shown) == 3
     saved = json.dumps(notebook)
-    assert all(text in saved for text in ("Players 3, DM 3", "A grappling hook", "pool is empty"))
+    assert all(text in saved for text in ("AnyModel", "A grappling hook", "pool is empty"))
     assert evening.link.key not in saved
 
 

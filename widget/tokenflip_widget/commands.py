@@ -5,7 +5,20 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from tokenflip_rules import Cause, Command, Degree, Effect, Entry, Kind, Reaction, Reason, Table, Visibility
+from tokenflip_rules import (
+    Cause,
+    Command,
+    Currency,
+    Degree,
+    Effect,
+    Entry,
+    Kind,
+    Reaction,
+    Reason,
+    Table,
+    Visibility,
+)
+from tokenflip_rules.words import Buyers, SpendEffect, Timing
 
 from .names import identify, player_id, player_ids
 
@@ -15,6 +28,7 @@ class Commands(ABC):
 
     A player is given by id, by name or by their character's name. With `as_`, the DM acts for that player.
     Choices are read as people type them: " Intense (Positive) " is "intense_positive".
+    A spend on a roll takes the roll's id or, for dice rolled on the table, `by_hand=True`.
     """
 
     @property
@@ -39,17 +53,111 @@ class Commands(ABC):
     def _npc(self, npc: str) -> str:
         return identify(npc, {key: [known.name] for key, known in self.table.npcs.items()})
 
-    # The table and its players
+    def _spend(self, spend: str) -> str:
+        return identify(spend, {key: [known.name] for key, known in self.table.spends.items()})
 
-    def configure(self, **settings: bool | int | Mapping[str, int]) -> Entry:
+    # House rules
+
+    def configure(self, **settings: object) -> Entry:
         """Change some settings or prices: `configure(tokens_on_saves=True, prices={"boost": 2})`."""
         return self._give("configure", settings=settings)
 
-    def seat_player(self, player: str, name: str, character: str, level: int) -> Entry:
-        """Seat a player under an id of your choice: `seat_player("ana", "Ana", "Lyra", 5)`."""
+    def use_preset(self, preset: str | int) -> Entry:
+        """Replace all settings and spends: tokenflip, pool, stacking, 2014, 2024 or hero_points."""
+        return self._give("use_preset", preset=preset)
+
+    def load_rules(self, text: str) -> Entry:
+        """Replace all settings and spends with a rules file's `text`. `load_rules_file` takes its path."""
+        return self._give("load_rules", text=text)
+
+    def set_spend(
+        self,
+        name: str,
+        currency: Currency | str,
+        price: int,
+        effect: SpendEffect | str,
+        amount: str | int | None = None,
+        *,
+        text: str | None = None,
+        who: Buyers | str = "both",
+        kinds: Iterable[Kind | str] | None = None,
+        when: Timing | str = "any",
+        spend: str | None = None,
+    ) -> Entry:
+        """Add or change a spend of the table's own: `set_spend("Second chance", "tokens", 1, "reroll")`.
+
+        The effects are add and subtract (by an `amount` such as "1d10" or 2), reroll, reroll_best, advantage,
+        disadvantage, succeed and story. `who` is players, dm or both, and `when` is before, after or any.
+        To rename one, give its id or old name as `spend`.
+        """
         return self._give(
-            "seat_player", player=player, name=name, character={"name": character, "level": level}
+            "set_spend",
+            spend=spend and self._spend(spend),
+            name=name,
+            text=text,
+            currency=currency,
+            price=price,
+            effect=effect,
+            amount=amount,
+            who=who,
+            kinds=None if kinds is None else kinds.split(",") if isinstance(kinds, str) else list(kinds),
+            when=when,
         )
+
+    def remove_spend(self, spend: str) -> Entry:
+        """End one of the table's own spends, given by id or name."""
+        return self._give("remove_spend", spend=self._spend(spend))
+
+    def spend(
+        self,
+        spend: str,
+        roll: str | None = None,
+        *,
+        by_hand: bool = False,
+        story: str | None = None,
+        as_: str | None = None,
+    ) -> Entry:
+        """Buy one of the table's own spends, given by id or name. A story needs no roll."""
+        return self._give("spend", spend=self._spend(spend), roll=roll, by_hand=by_hand, story=story, as_=as_)
+
+    # The table and its players
+
+    def rename_table(self, name: str) -> Entry:
+        """Change the name that every screen shows."""
+        return self._give("rename_table", name=name)
+
+    def seat_player(
+        self,
+        player: str | None = None,
+        name: str | None = None,
+        character: str | None = None,
+        level: int = 1,
+        *,
+        inspiration: int = 0,
+    ) -> Entry:
+        """`seat_player(name="Ana", character="Lyra", level=5)`. `player` is an id of your choice."""
+        sheet = None if character is None else {"name": character, "level": level}
+        return self._give("seat_player", player=player, name=name, character=sheet, inspiration=inspiration)
+
+    def seat_party(self, text: str) -> Entry:
+        """Seat a sheet's rows of player, character, level and Inspiration, with tabs or commas between."""
+        return self._give("seat_party", text=text)
+
+    def level_party(self, level: int | None = None) -> Entry:
+        """Bring every character to `level` or, without one, up by one."""
+        return self._give("level_party", level=level)
+
+    def set_personality(
+        self,
+        *,
+        trait: str | None = None,
+        ideal: str | None = None,
+        bond: str | None = None,
+        flaw: str | None = None,
+        as_: str | None = None,
+    ) -> Entry:
+        """A player notes what their character is like. Only they and the DM see it."""
+        return self._give("set_personality", trait=trait, ideal=ideal, bond=bond, flaw=flaw, as_=as_)
 
     def rename_player(self, player: str, name: str) -> Entry:
         """Change a player's own name. `set_character` changes their character's."""
@@ -99,17 +207,36 @@ class Commands(ABC):
         """Lift one of a player's burdens."""
         return self._give("clear_burden", player=player)
 
+    def bear_burden(self, *, as_: str | None = None) -> Entry:
+        """A player uses up a burden on dice rolled by hand."""
+        return self._give("bear_burden", as_=as_)
+
     def undo(self, entry: int | Entry) -> Entry:
         """Reverse an entry of this session, given whole or by its `seq`."""
-        return self._give("undo", entry=entry.seq if isinstance(entry, Entry) else entry)
+        return self._give("undo", entry=_seq(entry))
+
+    def add_story(self, entry: int | Entry, story: str, *, as_: str | None = None) -> Entry:
+        """Tell the story of an earlier spend or award, given whole or by its `seq`."""
+        return self._give("add_story", entry=_seq(entry), story=story, as_=as_)
 
     # Inspiration
 
     def award(
-        self, player: str, reason: Reason | str, degree: Degree | str = "played", *, story: str | None = None
+        self,
+        player: str | None = None,
+        reason: Reason | str | None = None,
+        degree: Degree | str = "played",
+        *,
+        story: str | None = None,
+        everyone: bool = False,
     ) -> Entry:
-        """Award Inspiration for a trait, ideal, bond or flaw (degree: played or detriment), or the table."""
-        return self._give("award", player=player, reason=reason, degree=degree, story=story)
+        """Award Inspiration to a player, or to `everyone` present.
+
+        A `reason` is trait, ideal, bond or flaw (degree: played or detriment), table, or a house reason.
+        """
+        return self._give(
+            "award", player=player, reason=reason, degree=degree, story=story, everyone=everyone
+        )
 
     def claim(
         self,
@@ -122,13 +249,27 @@ class Commands(ABC):
         """A player asks for an award. It waits in `table.proposals` for `approve` or `reject`."""
         return self._give("claim", reason=reason, degree=degree, story=story, as_=as_)
 
-    def inspire(self, roll: str, *, story: str | None = None, as_: str | None = None) -> Entry:
+    def inspire(
+        self,
+        roll: str | None = None,
+        *,
+        by_hand: bool = False,
+        story: str | None = None,
+        as_: str | None = None,
+    ) -> Entry:
         """A player spends Inspiration to take disadvantage off a roll or, if it has none, gain advantage."""
-        return self._give("inspire", roll=roll, story=story, as_=as_)
+        return self._give("inspire", roll=roll, by_hand=by_hand, story=story, as_=as_)
 
-    def succeed(self, roll: str, *, story: str | None = None, as_: str | None = None) -> Entry:
+    def succeed(
+        self,
+        roll: str | None = None,
+        *,
+        by_hand: bool = False,
+        story: str | None = None,
+        as_: str | None = None,
+    ) -> Entry:
         """A player spends Inspiration to make a failed roll succeed."""
-        return self._give("succeed", roll=roll, story=story, as_=as_)
+        return self._give("succeed", roll=roll, by_hand=by_hand, story=story, as_=as_)
 
     def give(self, to: str, points: int = 1, *, story: str | None = None, as_: str | None = None) -> Entry:
         """A player hands Inspiration to another. Needs the `spend_for_others` setting."""
@@ -151,12 +292,18 @@ class Commands(ABC):
         target_visible: bool = False,
         visibility: Visibility | str = "public",
         crit_at: int | None = None,
+        fumble_at: int | None = None,
         lucky: bool = False,
+        luck_spent: bool = False,
         minimum: int | None = None,
+        maximum: int | None = None,
         advantage_dice: int | None = None,
         companion: bool = False,
         declared: Iterable[Mapping[str, Any] | Command] = (),
         rolled_at: float | None = None,
+        real_dice: bool = False,
+        bears_burden: bool = False,
+        locked: str | None = None,
         as_: str | None = None,
     ) -> Entry:
         """Open an attack, check, save, death_save or initiative roll. The entry's `roll` is its id.
@@ -178,18 +325,36 @@ class Commands(ABC):
             target_visible=target_visible,
             visibility=visibility,
             crit_at=crit_at,
+            fumble_at=fumble_at,
             lucky=lucky,
+            luck_spent=luck_spent,
             minimum=minimum,
+            maximum=maximum,
             advantage_dice=advantage_dice,
             companion=companion,
             declared=list(declared),
             rolled_at=rolled_at,
+            real_dice=real_dice,
+            bears_burden=bears_burden,
+            locked=locked,
             as_=as_,
         )
 
     def resolve_roll(self, roll: str, *, as_: str | None = None) -> Entry:
         """Let a roll stand, so that nobody can spend on it."""
         return self._give("resolve_roll", roll=roll, as_=as_)
+
+    def lock_roll(
+        self, roll: str, why: str, *, shown: Iterable[str] | None = None, as_: str | None = None
+    ) -> Entry:
+        """Close a roll for good. `shown` are the keys of the spends that its host has honoured."""
+        return self._give(
+            "lock_roll", roll=roll, why=why, shown=None if shown is None else list(shown), as_=as_
+        )
+
+    def set_visibility(self, roll: str, visibility: Visibility | str, *, as_: str | None = None) -> Entry:
+        """Make a roll public, private or blind."""
+        return self._give("set_visibility", roll=roll, visibility=visibility, as_=as_)
 
     def reopen_roll(self, roll: str) -> Entry:
         """Open a recent roll to spends again."""
@@ -199,38 +364,68 @@ class Commands(ABC):
         """Set a roll's DC or AC. It is the DM's secret unless `target_visible`."""
         return self._give("set_target", roll=roll, target=target, target_visible=target_visible)
 
-    def boost(self, roll: str, tokens: int = 1, *, story: str | None = None, as_: str | None = None) -> Entry:
-        """Add a d6 for each of `tokens` to your own open check or attack."""
-        return self._give("boost", roll=roll, tokens=tokens, story=story, as_=as_)
+    def boost(
+        self,
+        roll: str | None = None,
+        tokens: int = 1,
+        *,
+        by_hand: bool = False,
+        story: str | None = None,
+        as_: str | None = None,
+    ) -> Entry:
+        """Add a die for each of `tokens` to your own open check or attack."""
+        return self._give("boost", roll=roll, by_hand=by_hand, tokens=tokens, story=story, as_=as_)
 
-    def advantage(self, roll: str, *, story: str | None = None, as_: str | None = None) -> Entry:
+    def advantage(
+        self,
+        roll: str | None = None,
+        *,
+        by_hand: bool = False,
+        story: str | None = None,
+        as_: str | None = None,
+    ) -> Entry:
         """Buy advantage on your own open check or attack."""
-        return self._give("advantage", roll=roll, story=story, as_=as_)
+        return self._give("advantage", roll=roll, by_hand=by_hand, story=story, as_=as_)
 
-    def disadvantage(self, roll: str, *, story: str | None = None, as_: str | None = None) -> Entry:
+    def disadvantage(
+        self,
+        roll: str | None = None,
+        *,
+        by_hand: bool = False,
+        story: str | None = None,
+        as_: str | None = None,
+    ) -> Entry:
         """Buy disadvantage on an open check or attack of the other side."""
-        return self._give("disadvantage", roll=roll, story=story, as_=as_)
+        return self._give("disadvantage", roll=roll, by_hand=by_hand, story=story, as_=as_)
 
     def group_flashback(
-        self, roll: str, tier: int | None = None, *, story: str | None = None, as_: str | None = None
+        self,
+        roll: str | None = None,
+        tier: int | None = None,
+        *,
+        by_hand: bool = False,
+        story: str | None = None,
+        as_: str | None = None,
     ) -> Entry:
         """Sway a group of some `tier` (default: your own): advantage on Persuasion or Performance."""
-        return self._give("group_flashback", roll=roll, tier=tier, story=story, as_=as_)
+        return self._give("group_flashback", roll=roll, by_hand=by_hand, tier=tier, story=story, as_=as_)
 
     # NPCs, items and the scene
 
     def set_npc(
         self,
-        npc: str,
-        name: str,
-        tier: int,
-        reaction: Reaction | str,
+        npc: str | None = None,
+        name: str | None = None,
+        tier: int | None = None,
+        reaction: Reaction | str | None = None,
         *,
         bond: str | None = None,
         forget: Iterable[str] | None = None,
+        hidden: bool | None = None,
     ) -> Entry:
-        """Add or change the NPC with the id `npc`. `forget` drops those players' own standing with them.
+        """Add or change the NPC of that `name`, or with the id `npc`. Only the DM sees a `hidden` one.
 
+        `forget` drops those players' own standing with them.
         The reactions are intense_negative, hostile, indifferent, friendly and intense_positive.
         """
         return self._give(
@@ -241,6 +436,7 @@ class Commands(ABC):
             reaction=reaction,
             bond=bond,
             forget=self._players(forget),
+            hidden=hidden,
         )
 
     def remove_npc(self, npc: str) -> Entry:
@@ -249,8 +445,8 @@ class Commands(ABC):
 
     def flashback(
         self,
-        npc: str,
-        to: Reaction | str,
+        npc: str | None = None,
+        to: Reaction | str | None = None,
         *,
         bond: str | None = None,
         toward: str | None = None,
@@ -263,11 +459,12 @@ class Commands(ABC):
     ) -> Entry:
         """Turn an NPC, given by id or name, `to` another reaction. The DM's may be `toward` one player.
 
-        To introduce an NPC, give a new id, their `name` and first `reaction`, and a `tier` or `challenge`.
+        To introduce an NPC, give their `name` and first `reaction`, and a `tier` or `challenge`.
+        A player's flashback with someone new waits in `table.proposals`.
         """
         return self._give(
             "flashback",
-            npc=npc if name else self._npc(npc),
+            npc=npc if name or npc is None else self._npc(npc),
             to=to,
             bond=bond,
             toward=toward,
@@ -326,8 +523,13 @@ class Commands(ABC):
         surcharge: int | None = None,
         burden: Iterable[str] | None = None,
         degree: Degree | str | None = None,
+        tier: int | None = None,
+        challenge: float | None = None,
     ) -> Entry:
-        """Approve one of `table.proposals`, regrading a claim's `degree` or an alteration's other terms."""
+        """Approve one of `table.proposals`, regrading a claim's `degree` or an alteration's terms.
+
+        A flashback's new NPC is of the `tier` or `challenge` that you give, or else of tier 1.
+        """
         return self._give(
             "approve",
             proposal=proposal,
@@ -337,6 +539,8 @@ class Commands(ABC):
             surcharge=surcharge,
             burden=self._players(burden),
             degree=degree,
+            tier=tier,
+            challenge=challenge,
         )
 
     def reject(self, proposal: str) -> Entry:
@@ -347,10 +551,14 @@ class Commands(ABC):
         """A player takes back their own proposal or claim."""
         return self._give("withdraw", proposal=proposal, as_=as_)
 
-    def end_round(self, round: str | int) -> Entry:
-        """End the round of that name or number, once: each Random alteration may revert."""
-        return self._give("end_round", round=str(round))
+    def end_round(self, round: str | int | None = None) -> Entry:
+        """End the next round, or the one of that name, once: each Random alteration may revert."""
+        return self._give("end_round", round=None if round is None else str(round))
 
     def end_alteration(self, alteration: str) -> Entry:
         """End one of `table.alterations`."""
         return self._give("end_alteration", alteration=alteration)
+
+
+def _seq(entry: int | Entry) -> int:
+    return entry.seq if isinstance(entry, Entry) else entry

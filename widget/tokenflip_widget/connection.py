@@ -4,6 +4,7 @@ A thread of its own reads the socket, so the table stays current while the noteb
 alone replaces `snapshot`, and never runs a caller's code. A caller's own thread sends, waits and resends.
 """
 
+import json
 import logging
 import random
 import secrets
@@ -20,10 +21,11 @@ import msgspec
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import ClientConnection, connect
 
-from tokenflip_rules import Entry, Table, merge
+from tokenflip_rules import Table, merge
 
 from .errors import BadLink, OutcomeUnknown, Refused, TokenflipError, Unreachable
 from .link import Link
+from .reading import read
 
 Frame = dict[str, Any]
 
@@ -32,7 +34,6 @@ BAD_HELLO = 4400
 BAD_KEY = 4401
 LARGEST_SENT = 64 * 1024  # The server hangs up on a larger frame, and its reason can be lost on the way.
 LARGEST_RECEIVED = 64 * 2**20
-RECENT_ENTRIES = 200
 HEARTBEAT = 10.0
 SHORTEST_BACKOFF = 0.05
 LONGEST_BACKOFF = 3.0
@@ -47,15 +48,14 @@ logger.setLevel(logging.INFO)
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    """The table as of one entry, with the entries that led up to it."""
+    """The table as of one entry."""
 
     seq: int
     view: dict[str, Any]
-    recent: tuple[Entry, ...]
 
     @cached_property
     def table(self) -> Table:
-        return msgspec.convert(self.view | {"seq": self.seq}, Table)
+        return read(self.view | {"seq": self.seq}, Table)
 
 
 @dataclass
@@ -81,6 +81,8 @@ class Connection:
         self._changed = threading.Condition()
         self._socket: ClientConnection | None = None
         self._sent: dict[str, _Sent] = {}
+        self._overhearing: list[SimpleQueue[Frame]] = []
+        self._welcome: Frame = {}
         self._clock_offset = 0.0
         self._reader = threading.Thread(target=self._stay_connected, name="tokenflip-socket", daemon=True)
         self._reader.start()
@@ -117,6 +119,40 @@ class Connection:
         if socket := self._socket:
             socket.close()
         self._reader.join()
+
+    def overhear(self) -> SimpleQueue[Frame]:
+        """A queue of every frame from now on, and a `dropped` one each time the socket is lost."""
+        with self._changed:
+            self._overhearing.append(frames := SimpleQueue())
+            return frames
+
+    def stop_overhearing(self, frames: SimpleQueue[Frame]) -> None:
+        with self._changed:
+            self._overhearing.remove(frames)
+
+    def repeat_welcome(self, frames: SimpleQueue[Frame], **extra: object) -> None:
+        """Queue the table as it stands, in its right place among the updates."""
+        with self._changed:
+            now = {"seq": self.snapshot.seq, "view": self.snapshot.view, "now": self.now(), **extra}
+            frames.put(self._welcome | now if self.state == "live" else self._dropped())
+
+    def forward(self, frame: Frame) -> None:
+        """Send another's frame, if the socket is up. They overhear the answer, and do their own resending."""
+        with self._changed:
+            socket = self._socket if self.state == "live" else None
+        if socket:
+            with suppress(ConnectionClosed):
+                socket.send(
+                    json.dumps(frame, ensure_ascii=False, separators=(",", ":")).encode(errors="replace"),
+                    text=True,
+                )
+
+    def _dropped(self) -> Frame:
+        return {"type": "dropped", "message": str(self.problem), "final": self.state == "closed"}
+
+    def _pass_on(self, frame: Frame) -> None:
+        for frames in self._overhearing:
+            frames.put(frame)
 
     def request(self, frame: Frame) -> Frame:
         """Send `frame` under a new id until it is answered, and return the answer or raise its refusal."""
@@ -187,6 +223,7 @@ class Connection:
                 self._socket = None
                 for sent in self._sent.values():
                     sent.answers.put(None)
+                self._pass_on(self._dropped())
                 self._changed.notify_all()
 
     def _follow(self, link: Link) -> None:
@@ -203,9 +240,7 @@ class Connection:
         ) as socket:
             self._socket = socket
             with suppress(ConnectionClosed):  # `recv` raises it again, with the server's reason.
-                socket.send(
-                    _encode({"type": "hello", "protocol": PROTOCOL, "key": link.key, "since": 0}), text=True
-                )
+                socket.send(_encode({"type": "hello", "protocol": PROTOCOL, "key": link.key}), text=True)
             while self.state != "closed" and self.link is link:
                 frame = msgspec.json.decode(
                     socket.recv(None if self.state == "live" else self.timeout), type=Frame
@@ -214,23 +249,20 @@ class Connection:
                     return
                 with self._changed:
                     self._take(frame)
+                    self._pass_on(frame)
                     self._changed.notify_all()
 
     def _take(self, frame: Frame) -> None:
         if frame["type"] == "welcome":
             self.seat = frame["you"].get("player", frame["you"]["role"])
             self._clock_offset = frame["now"] - time.time()
-            missed = msgspec.convert(frame.get("missed", ()), tuple[Entry, ...])
-            # A server of another version should fail here, and plainly.
-            msgspec.convert(frame["view"], Table)
-            self.snapshot = Snapshot(frame["seq"], frame["view"], missed)
+            read(frame["view"], Table)  # A server that lacks what this client needs fails here, and plainly.
+            self._welcome, self.snapshot = frame, Snapshot(frame["seq"], frame["view"])
             if self.state != "closed":
                 self.state = "live"
         elif frame["type"] == "update":
-            entry = msgspec.convert(frame["entry"], Entry)
-            recent = (*self.snapshot.recent[1 - RECENT_ENTRIES :], entry)
-            self.snapshot = Snapshot(frame["seq"], merge(self.snapshot.view, frame["patch"]), recent)
-            if entry.by != self.seat:
+            self.snapshot = Snapshot(frame["seq"], merge(self.snapshot.view, frame["patch"]))
+            if frame["entry"]["by"] != self.seat:
                 return
         if sent := self._sent.get(frame.get("id", "")):
             if sent.type == "rotate" and frame["type"] == "invited":
@@ -242,6 +274,7 @@ class Connection:
         with self._changed:
             if self.state != "closed":
                 self.state, self.problem = "closed", problem
+                self._pass_on(self._dropped())
             self._changed.notify_all()
 
 

@@ -1,51 +1,34 @@
 """A copy of a table's ledger, and what can be made of it."""
 
-import csv
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tokenflip_rules import DM, Entry, Table
+from tokenflip_rules.lookback import CSV_HEADER, Recalled, Row, as_csv, rows, tallies
 
-from . import recap
 from .errors import Refused
 from .extra import require
-from .names import seat_name
-from .tally import Tally
+from .recap import Recap, session_number
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from pandas import DataFrame
 
-COLUMNS = {
-    "seq": "int64",
-    "at": "datetime64[ms, UTC]",
-    "session": "int64",
-    "op": "string",
-    "by": "string",
-    "player": "string",
-    "text": "string",
-    "story": "string",
-    "roll": "string",
-    "tokens": "int64",
-    "inspiration": "int64",
-    "lost": "int64",
-    "players_pool": "Int64",
-    "dm_pool": "Int64",
-    "undone": "bool",
-}
-FORMULA_MARKS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
+# Each of the other columns is text.
+TYPES = {"at": "datetime64[ms, UTC]", "players_pool": "Int64", "dm_pool": "Int64", "undone": "bool"}
+TYPES |= dict.fromkeys(("seq", "session", "tokens", "inspiration", "lost"), "int64")
 
 
 class Ledger:
     """The `entries` that `Client.ledger` read. It does not follow later ones."""
 
-    def __init__(self, table: Table, entries: Sequence[Entry]) -> None:
+    def __init__(self, table: Table, recalled: Sequence[Recalled], recap: Callable[[int], Recap]) -> None:
         self.table = table
-        self.entries = entries
-        self._undone = {entry.undoes for entry in entries}
+        self.entries = [one.entry for one in recalled]
+        self._recalled, self._recap = recalled, recap
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -57,26 +40,39 @@ class Ledger:
         return f"<Ledger of {self.table.name!r}, {len(self):,} entries>"
 
     def frame(self) -> "DataFrame":
-        """A pandas DataFrame with a row for each entry. An undo's amounts are negative, so sums are true."""
+        """A pandas DataFrame with a row for each payment or gain, and one for each entry that has none.
+
+        An undo's amounts are the opposite of what it undid, so sums are true.
+        """
         require("pandas")
         from pandas import DataFrame
 
-        return DataFrame(list(self._rows()), columns=list(COLUMNS)).astype(COLUMNS).set_index("seq")
+        cells = [(row.seq, _moment(row.at), *row[2:]) for row in self._rows()]
+        types = dict.fromkeys(Row._fields, "string") | TYPES
+        return DataFrame(cells, columns=list(Row._fields)).astype(types).set_index("seq")
+
+    def totals(self) -> "DataFrame":
+        """Each seat's tokens spent, and Inspiration earned, spent, lost and held: the plots' figures."""
+        require("pandas")
+        from pandas import DataFrame
+
+        cells = [
+            (tally.name, tally.tokens.total(), tally.earned, tally.spent, tally.lost, tally.held)
+            for tally in tallies(self.table, self._recalled)
+        ]
+        return DataFrame(cells, columns=["player", "tokens", "earned", "spent", "lost", "held"]).set_index(
+            "player"
+        )
 
     def to_csv(self, path: str | PathLike[str]) -> Path:
         """Write `frame`'s columns for a spreadsheet. Text that could pass for a formula gets a ' in front."""
         path = Path(path).expanduser()
-        # Without the byte order mark, Excel guesses the encoding wrong.
-        with path.open("w", encoding="utf-8-sig", newline="") as file:
-            sheet = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-            sheet.writerow(COLUMNS)
-            sheet.writerows(map(_as_text, row) for row in self._rows())
+        path.write_bytes((CSV_HEADER + as_csv(self._rows(), _moment)).encode())
         return path
 
-    def recap(self, session: int | None = None) -> recap.Recap:
-        """A session in Markdown, by default the latest here. What was undone is left out."""
-        entries = self._session(session)
-        return recap.write(self.table, entries[0], self._standing(entries))
+    def recap(self, session: int | None = None) -> Recap:
+        """Ask the server for a session's recap, by default the latest here."""
+        return self._recap(self._session(session)[0].session)
 
     def plot_pool(self, session: int | None = None) -> "Figure":
         """Who held the tokens through a session, by default the latest here."""
@@ -90,51 +86,32 @@ class Ledger:
         require("matplotlib")
         from . import plots
 
-        return plots.spends(self._tallies())
+        return plots.spends(tallies(self.table, self._recalled))
 
     def plot_inspiration(self) -> "Figure":
         """Each player's Inspiration earned, spent, lost and held: who hoards, and who is overlooked."""
         require("matplotlib")
         from . import plots
 
-        return plots.inspiration([tally for tally in self._tallies() if tally.seat != DM])
+        return plots.inspiration([tally for tally in tallies(self.table, self._recalled) if tally.seat != DM])
 
-    def _session(self, number: int | None) -> list[Entry]:
-        if number is None:
-            number = self.entries[-1].session if self.entries else 0
-        if not number:
+    def _session(self, session: int | None) -> list[Entry]:
+        """Its entries, from the start that was not undone."""
+        starts = {
+            one.entry.session: one.entry.seq
+            for one in self._recalled
+            if one.entry.op == "start_session" and one.stands
+        }
+        number = max(starts, default=0) if session is None else session_number(session)
+        if number in starts:
+            return [entry for entry in self if entry.session == number and entry.seq >= starts[number]]
+        if not (latest := self.table.session.number):
             raise Refused("no_session", "No session has been played yet. Start one first.")
-        if entries := [entry for entry in self.entries if entry.session == number]:
-            return entries
-        latest = self.table.session.number
-        raise Refused("not_found", f"This ledger has no session {number!r}. The table's latest is {latest}.")
+        raise Refused("not_found", f"This ledger has no session {number}. The table's latest is {latest}.")
 
-    def _standing(self, entries: Sequence[Entry]) -> list[Entry]:
-        return [entry for entry in entries if entry.seq not in self._undone and entry.undoes is None]
-
-    def _tallies(self) -> list[Tally]:
-        return Tally.of(self.table, self._standing(self.entries))
-
-    def _rows(self) -> Iterator[tuple[object, ...]]:
-        for entry in self.entries:
-            yield (
-                entry.seq,
-                datetime.fromtimestamp(int(entry.at), UTC),
-                entry.session,
-                entry.op,
-                seat_name(self.table, entry.by),
-                entry.player and seat_name(self.table, entry.player),
-                entry.text,
-                entry.story,
-                entry.roll,
-                sum(flow.tokens for flow in entry.flows),
-                sum(flow.inspiration for flow in entry.flows),
-                sum(flow.lost for flow in entry.flows),
-                entry.pool and entry.pool.players,
-                entry.pool and entry.pool.dm,
-                entry.seq in self._undone,
-            )
+    def _rows(self) -> Iterator[Row]:
+        return (row for recalled in self._recalled for row in rows(recalled))
 
 
-def _as_text(cell: object) -> object:
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_MARKS) else cell
+def _moment(at: float) -> datetime:
+    return datetime.fromtimestamp(int(at), UTC)

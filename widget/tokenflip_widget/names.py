@@ -2,21 +2,17 @@
 
 from collections.abc import Iterable, Mapping
 
-from tokenflip_rules import DM, Table
+from tokenflip_rules import Table
+from tokenflip_rules.ids import folded
 
 from .errors import Refused
-
-
-def folded(text: object) -> str:
-    """Text as it is compared: in one letter case, with single spaces."""
-    return " ".join(str(text).split()).casefold()
 
 
 def identify(typed: str, names: Mapping[str, list[str]]) -> str:
     """The id meant by `typed`. One that matches nothing is passed on, for the server to list the choices."""
     if str(typed) in names:
         return str(typed)
-    meant = [key for key, known in names.items() if folded(typed) in map(folded, (key, *known))]
+    meant = [key for key, known in names.items() if folded(str(typed)) in map(folded, (key, *known))]
     if len(meant) > 1:
         raise Refused("invalid", f"{typed!r} could be {' or '.join(map(repr, meant))}. Use one of those ids.")
     return meant[0] if meant else typed
@@ -34,25 +30,3 @@ def player_ids(table: Table, typed: Iterable[str]) -> list[str]:
         whole = player_id(table, typed)
         typed = [whole] if whole in table.players else filter(None, map(str.strip, typed.split(",")))
     return [player_id(table, one) for one in typed]
-
-
-def seat_name(table: Table, seat: str | None) -> str:
-    """What to call a seat. Of a player who has left, only the id is known."""
-    if seat is None or seat == DM:
-        return "The DM"
-    return table.players[seat].name if seat in table.players else seat
-
-
-def new_id(name: str, taken: Mapping[str, object]) -> str:
-    """An id that reads like `name`, for a player or an NPC who is added by name alone."""
-    key = stem = folded(name).replace(" ", "-")[:40]
-    copies = 1
-    while key in taken:
-        copies += 1
-        key = f"{stem}-{copies}"
-    return key
-
-
-def spoken(word: str) -> str:
-    """One of the protocol's words as a label: `death_save` is "Death save"."""
-    return word.replace("_", " ").capitalize()

@@ -7,10 +7,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from tokenflip_rules import Entry
+from tokenflip_rules import Entry, Pool
+from tokenflip_rules.lookback import Tally
 
-from .names import spoken
-from .tally import Tally
+from .lettering import letter
 
 PLAYERS, THE_DM = "#e8b23a", "#6b4fbb"
 FATES = {"earned": "#4c78a8", "spent": "#2f9e83", "lost": "#c8553d", "held": PLAYERS}
@@ -18,8 +18,8 @@ FATES = {"earned": "#4c78a8", "spent": "#2f9e83", "lost": "#c8553d", "held": PLA
 
 def pool(entries: Sequence[Entry]) -> Figure:
     figure, axes = _canvas(f"Who held the tokens in session {entries[0].session}", height=3.2)
-    end = next((entry for entry in entries if entry.op == "end_session"), entries[-1])
-    pools = [(entry.at, entry.pool) for entry in entries if entry.pool]
+    end = next((entry for entry in reversed(entries) if entry.pool or entry.op == "end_session"), entries[-1])
+    pools = [(entry.at, entry.pool) for entry in entries if entry.pool] or [(end.at, Pool(0, 0))]
     pools.append((end.at + (end.at - entries[0].at) / 30, pools[-1][1]))  # So that the last pool shows too.
     unit, seconds = ("Minutes", 60) if end.at - entries[0].at > 120 else ("Seconds", 1)
     axes.stackplot(
@@ -38,32 +38,43 @@ def pool(entries: Sequence[Entry]) -> Figure:
 
 def spends(tallies: Sequence[Tally]) -> Figure:
     tallies = sorted(tallies, key=lambda tally: -tally.tokens.total())
-    figure, axes = _canvas("Tokens spent, by option", height=1.4 + 0.4 * len(tallies))
+    options = sorted({option for tally in tallies for option in tally.tokens})
+    height = max(1.4 + 0.4 * len(tallies), 0.8 + 0.24 * len(options))
+    figure, axes = _canvas("Tokens spent, by option", height=height)
+    colors = colormaps["Set2" if len(options) <= 8 else "tab20"]
     drawn = [0] * len(tallies)
-    for index, option in enumerate(sorted({option for tally in tallies for option in tally.tokens})):
+    for index, option in enumerate(options):
         tokens = [tally.tokens[option] for tally in tallies]
-        color = colormaps["Set2"](index)
-        bars = axes.barh(range(len(tallies)), tokens, 0.7, drawn, label=spoken(option), color=color)
+        bars = axes.barh(
+            range(len(tallies)), tokens, 0.7, drawn, label=option, color=colors(index % colors.N)
+        )
         axes.bar_label(bars, [str(spent or "") for spent in tokens], label_type="center", fontsize=9)
         drawn = [left + spent for left, spent in zip(drawn, tokens, strict=True)]
-    axes.set_yticks(range(len(tallies)), [tally.name for tally in tallies], parse_math=False)
-    axes.set(xlabel="Tokens", xlim=(0, max(1, *drawn)), ylim=(len(tallies) - 0.5, -0.5))
-    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    axes.set(xlabel="Tokens", xlim=(0, max(1, *drawn)))
+    _name_rows(axes, tallies)
     return _finish(figure, axes)
 
 
 def inspiration(tallies: Sequence[Tally]) -> Figure:
     tallies = sorted(tallies, key=lambda tally: -tally.earned)
-    figure, axes = _canvas("Inspiration earned, spent, lost to the cap or a death, and held now", height=3.4)
+    figure, axes = _canvas("Inspiration earned, spent, lost and held now", height=1.4 + 0.7 * len(tallies))
     for index, (fate, color) in enumerate(FATES.items()):
-        places = [column + (index - 1.5) * 0.2 for column in range(len(tallies))]
+        places = [row + (index - 1.5) * 0.2 for row in range(len(tallies))]
         points = [getattr(tally, fate) for tally in tallies]
-        axes.bar_label(axes.bar(places, points, 0.19, label=spoken(fate), color=color), padding=2, fontsize=9)
-    axes.set_xticks(range(len(tallies)), [tally.name for tally in tallies], parse_math=False)
-    axes.set(ylabel="Inspiration")
-    axes.margins(y=0.12)
-    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+        bars = axes.barh(places, points, 0.19, label=fate.title(), color=color)
+        axes.bar_label(bars, padding=2, fontsize=9)
+    axes.set(xlabel="Inspiration")
+    axes.margins(x=0.08)
+    _name_rows(axes, tallies)
     return _finish(figure, axes)
+
+
+def _name_rows(axes: Axes, tallies: Sequence[Tally]) -> None:
+    axes.set_yticks(range(len(tallies)))
+    names = [letter(label, tally.name) for label, tally in zip(axes.get_yticklabels(), tallies, strict=True)]
+    axes.set_yticklabels(names)
+    axes.set_ylim(max(1, len(tallies)) - 0.5, -0.5)
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True))
 
 
 def _canvas(title: str, *, height: float) -> tuple[Figure, Axes]:
@@ -74,8 +85,12 @@ def _canvas(title: str, *, height: float) -> tuple[Figure, Axes]:
 
 
 def _finish(figure: Figure, axes: Axes) -> Figure:
-    if axes.get_legend_handles_labels()[0]:
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    if series := [*axes.collections, *axes.containers]:
+        legend = axes.legend(
+            series, ["-"] * len(series), loc="upper left", bbox_to_anchor=(1, 1), frameon=False
+        )
+        for text, one in zip(legend.get_texts(), series, strict=True):
+            letter(text, str(one.get_label()))
     # Left open, it would show twice: once as the cell's value, and once as pyplot's current figure.
     pyplot.close(figure)
     return figure

@@ -3,19 +3,23 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from html import escape
 from typing import Self
 
+from tokenflip_rules.lookback.markdown import plain
 from tokenflip_rules.phrases import amount
 
 from .session import Counts
-from .wares import Price
+from .wares import Cost
+
+Grid = Sequence[Sequence[str]]  # Its first row is the head.
 
 
 @dataclass(frozen=True)
 class Option:
     """`affordable` is the share of the time that the players could pay, without stealing."""
 
-    price: Price
+    price: Cost
     affordable: float
     bought_a_session: float
 
@@ -33,11 +37,11 @@ class Playtest:
     options: Mapping[str, Option]
 
     @classmethod
-    def of(cls, counts: Counts, prices: Mapping[str, Price], sessions: int) -> Self:
+    def of(cls, counts: Counts, prices: Mapping[str, Cost], sessions: int) -> Self:
         def gain(is_dm: bool) -> float:
             return (counts.successes[is_dm] - counts.unaided_successes[is_dm]) / max(1, counts.rolls[is_dm])
 
-        def option(name: str, price: Price) -> Option:
+        def option(name: str, price: Cost) -> Option:
             held = counts.players_pool if price.currency == "tokens" else counts.inspiration
             return Option(price, _at_least(held, price.cost), counts.bought[name] / sessions)
 
@@ -52,7 +56,7 @@ class Playtest:
         )
 
     def __repr__(self) -> str:
-        return _tables({"": self})
+        return "\n\n".join(map(_markdown, _tables({"": self})))
 
     _repr_markdown_ = __repr__
 
@@ -63,9 +67,16 @@ class Comparison:
 
     first: Playtest
     second: Playtest
+    titles: tuple[str, str] = ("First", "Second")
+
+    def html(self) -> str:
+        return "".join(map(_html, self._side_by_side()))
+
+    def _side_by_side(self) -> tuple[Grid, Grid]:
+        return _tables(dict(zip(self.titles, (self.first, self.second), strict=True)))
 
     def __repr__(self) -> str:
-        return _tables({"First": self.first, "Second": self.second})
+        return "\n\n".join(map(_markdown, self._side_by_side()))
 
     _repr_markdown_ = __repr__
 
@@ -96,23 +107,29 @@ def _terms(option: Option) -> list[str]:
     return [amount(option.price.cost, option.price.currency), share, f"{option.bought_a_session:.2f}"]
 
 
-def _tables(playtests: Mapping[str, Playtest]) -> str:
-    """Markdown, padded so that it reads as plain text too."""
+def _tables(playtests: Mapping[str, Playtest]) -> tuple[Grid, Grid]:
     figures = [_figures(playtest) for playtest in playtests.values()]
     economy = [[name, *(column[name] for column in figures)] for name in figures[0]]
     options = []
     for name in next(iter(playtests.values())).options:
         columns = zip(*(_terms(playtest.options[name]) for playtest in playtests.values()), strict=True)
         options.append([name, *(" → ".join(dict.fromkeys(column)) for column in columns)])
-    return "\n\n".join(
-        (
-            _table(["The economy", *playtests], economy),
-            _table(["Option", "Price", "Players can pay", "Bought a session"], options),
-        )
+    return (
+        [["The economy", *playtests], *economy],
+        [["Option", "Price", "Players can pay", "Bought a session"], *options],
     )
 
 
-def _table(head: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+def _markdown(grid: Grid) -> str:
+    """Padded, so that it reads as plain text too."""
+    head, *rows = ([plain(cell) if not place else cell for place, cell in enumerate(row)] for row in grid)
     widths = [max(map(len, column)) for column in zip(head, *rows, strict=True)]
     lines = (head, [":".ljust(width, "-") for width in widths], *rows)
     return "\n".join("| " + " | ".join(map(str.ljust, line, widths)) + " |" for line in lines)
+
+
+def _html(grid: Grid) -> str:
+    def line(cells: Sequence[str], tag: str) -> str:
+        return "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in cells) + "</tr>"
+
+    return f"<table>{line(grid[0], 'th')}{''.join(line(row, 'td') for row in grid[1:])}</table>"

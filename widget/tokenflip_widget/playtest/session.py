@@ -1,28 +1,25 @@
 """One simulated evening: five scenes of eight rolls, in which every move is decided by the real rules."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
-from itertools import chain
 from random import Random
 from typing import Any
 
 from msgspec.structs import replace
 
-from tokenflip_rules import DM, Command, Player, Refusal, Roll, Seat, Table, decide, new_table, parse
+from tokenflip_rules import DM, Command, Refusal, Roll, Seat, Table, decide, new_table, parse
 
 from .habits import Habit
-from .wares import IN_A_SCENE, ON_A_ROLL
+from .wares import Wares
 
 SCENES, ROLLS_A_SCENE = 5, 8
 THE_DMS_ROLLS = 0.4
 KINDS = ("attack",) * 5 + ("check",) * 2 + ("persuasion",) + ("save",) * 2
 MODIFIER, TARGETS = 5, range(10, 21)
 WITHIN_A_BOOST = 4
+LONG_ODDS = 16  # A target that a roll is likelier to miss than not.
 AWARDS = ("played", "played", "detriment")  # One to some player in each scene.
-
-WARES = {name: parse(ware) for name, ware in (ON_A_ROLL | IN_A_SCENE).items()}
 
 
 @dataclass
@@ -41,31 +38,11 @@ class Counts:
     lost: int = 0
 
 
-def opening(players: int, level: int, tokens: int | None, settings: Iterable[Mapping[str, Any]]) -> Table:
-    """A table whose first session has just been dealt."""
-    table, hero = new_table("Playtest"), {"name": "A hero", "level": level}
-    for command in chain(
-        ({"op": "configure", "settings": dict(some)} for some in settings),
-        (
-            {"op": "seat_player", "player": f"p{n}", "name": "A player", "character": hero}
-            for n in range(players)
-        ),
-        [{"op": "start_session", "tokens": tokens}],
-    ):
-        try:
-            table, _ = decide(table, DM, parse(command), 0, lambda faces: 1)
-        except Refusal as refusal:
-            if refusal.code != "no_effect":
-                raise
-    return table
-
-
 def play_session(
-    start: Table, players: dict[str, Player], habits: tuple[Habit, Habit], fate: Random, counts: Counts
+    dealt: Table, wares: Wares, habits: tuple[Habit, Habit], fate: Random, counts: Counts
 ) -> Table:
-    """Play from a fresh deal, with the Inspiration and burdens that `players` bring from the last session."""
-    evening = _Evening(replace(start, players=players), habits, Random(fate.random()), counts)
-    seats = list(players)
+    evening = _Evening(dealt, wares, habits, Random(fate.random()), counts)
+    seats = list(dealt.players)
     # `fate` is drawn from equally whatever is spent, so that other prices meet the same rolls.
     for _ in range(SCENES):
         evening.attempt(DM, _award(fate.choice(seats), fate.choice(AWARDS)))
@@ -81,6 +58,7 @@ def play_session(
 @dataclass
 class _Evening:
     table: Table
+    wares: Wares
     habits: tuple[Habit, Habit]  # The players', then the DM's.
     whim: Random
     counts: Counts
@@ -102,7 +80,7 @@ class _Evening:
         return True
 
     def buy(self, seat: Seat, ware: str) -> bool:
-        bought = self.attempt(seat, WARES[ware])
+        bought = self.attempt(seat, self.wares.commands[ware])
         self.counts.bought[ware] += bought
         return bought
 
@@ -110,12 +88,13 @@ class _Evening:
         habit = self.habits[seat == DM]
         if not self.feels_like(habit.story):
             return
-        ware = self.whim.choice(list(IN_A_SCENE))
-        self.table = replace(self.table, npcs={})  # Each flashback is with a new stranger.
-        if seat != DM and ware.startswith("Alter") and self.feels_like(habit.steal):
+        ware = self.whim.choice(self.wares.in_a_scene)
+        self.table = replace(self.table, npcs=self.wares.npcs)  # Each flashback is with a new acquaintance.
+        command: Any = self.wares.commands[ware]
+        if seat != DM and command.op == "alter_scene" and self.feels_like(habit.steal):
             fellows = [fellow for fellow in self.table.players if fellow != seat]
             burden = self.whim.choices(fellows, k=self.table.pool.dm) if fellows else []
-            self.counts.bought[ware] += self.attempt(seat, parse(IN_A_SCENE[ware] | {"burden": burden}))
+            self.counts.bought[ware] += self.attempt(seat, replace(command, burden=tuple(burden)))
         else:
             self.buy(seat, ware)
         for proposal in self.table.proposals:
@@ -128,9 +107,9 @@ class _Evening:
         counts.inspiration[self.table.players[rival if is_dm else roller].inspiration] += 1
 
         self.table = replace(self.table, rolls={})
-        self.attempt(roller, _report(kind, d20, target))
+        self.report(roller, kind, d20, target)
         if self.current.success and self.feels_like(self.habits[not is_dm].spoil):
-            self.buy(rival, "Disadvantage")
+            self.buy_one(rival, ["Disadvantage", *self.wares.spoilers])
         if not self.current.success and self.feels_like(self.habits[is_dm].rescue):
             self.rescue(roller, target)
 
@@ -138,7 +117,32 @@ class _Evening:
         counts.unaided_successes[is_dm] += _succeeds_unaided(kind, d20, target)
         counts.successes[is_dm] += bool(self.current.success)
 
+    def report(self, seat: Seat, kind: str, d20: int, target: int) -> None:
+        """What can only be declared is bought for a roll at long odds."""
+        report: Any = _report(kind, d20, target)
+        if self.wares.declared and target >= LONG_ODDS and self.feels_like(self.habits[seat == DM].rescue):
+            ware = self.whim.choice(self.wares.declared)
+            unaimed: Any = self.wares.commands[ware]
+            self.attempt(seat, replace(report, declared=(replace(unaimed, roll=None),)))
+            self.counts.bought[ware] += len(self.current.spends)
+        else:
+            self.attempt(seat, report)
+
+    def buy_one(self, seat: Seat, wares: list[str]) -> None:
+        self.whim.shuffle(wares)
+        any(self.buy(seat, ware) for ware in wares)
+
     def rescue(self, seat: Seat, target: int) -> None:
+        """The house's own spends come first half of the time, and otherwise last."""
+        house_first = bool(self.wares.rescuers) and self.feels_like(0.5)
+        if house_first:
+            self.buy_one(seat, list(self.wares.rescuers))
+        if not self.current.success:
+            self.rescue_by_the_book(seat, target)
+        if not self.current.success and not house_first:
+            self.buy_one(seat, list(self.wares.rescuers))
+
+    def rescue_by_the_book(self, seat: Seat, target: int) -> None:
         """Boost a near miss, else roll again; then turn to Inspiration."""
         if target - self.current.total > WITHIN_A_BOOST:
             self.buy(seat, "Advantage")
