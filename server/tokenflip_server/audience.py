@@ -18,6 +18,7 @@ class Audience:
     def __init__(self) -> None:
         self.sockets: list[Socket] = []
         self.welcomes = Welcomes()
+        self.has_gathered = False  # Someone with a key has come.
         self._untold: Frames | None = None
 
     def announce(self, before: Table, line: Line) -> int:

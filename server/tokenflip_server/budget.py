@@ -5,6 +5,7 @@ work, it waits its turn. Past that of bytes unsent, its slowest socket is cut of
 """
 
 import asyncio
+from collections.abc import AsyncIterator
 from math import ceil
 from time import monotonic
 
@@ -40,7 +41,7 @@ class Budget:
         self.welcoming = asyncio.Lock()
         self.answering = asyncio.Lock()
         self.looking_back = asyncio.Lock()
-        self.exporting = asyncio.Lock()
+        self._downloading = asyncio.Lock()
         self._resting = asyncio.Lock()
 
     def worked(self, began: float) -> float:
@@ -59,6 +60,18 @@ class Budget:
             async with self._resting:
                 # Once is enough: what the seat's other sockets spend meanwhile falls on the next in line.
                 await asyncio.sleep(max(self.work.free_at, self.written.free_at) - monotonic())
+
+    async def download(self, chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+        """The body of an HTTP answer, at the seat's pace."""
+        async with self._downloading:
+            async for chunk in chunks:
+                self.written.spend(len(chunk), monotonic())
+                yield chunk
+                await self.rest()
+
+    def is_rested(self, now: float) -> bool:
+        in_use = self.sockets or self._downloading.locked()
+        return not in_use and all(throttle.is_full(now) for throttle in (*self.stored, self.written))
 
     def stores(self, size: int) -> None:
         now = monotonic()
@@ -95,11 +108,5 @@ class Budgets:
 
     def forget_rested(self) -> None:
         now = monotonic()
-        self._seats = {
-            key: budget
-            for key, budget in self._seats.items()
-            if budget.sockets
-            or budget.exporting.locked()
-            or not all(throttle.is_full(now) for throttle in (*budget.stored, budget.written))
-        }
+        self._seats = {key: budget for key, budget in self._seats.items() if not budget.is_rested(now)}
         self._players = {table: self._players[table] for table, seat in self._seats if seat != DM}

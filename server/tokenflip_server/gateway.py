@@ -124,6 +124,7 @@ class Gateway:
         budget.sockets += 1
         socket.take_seat(seat, fingerprint, budget, hello.compress)
         room.audience.sockets.append(socket)
+        room.audience.has_gathered = True
         return True
 
 

@@ -15,7 +15,7 @@ STORE_ERRORS = Counter("tokenflip_store_errors", "Reads and appends of a table t
 SLOW_READERS = Counter("tokenflip_slow_readers", "Sockets cut off for not reading.")
 PAUSES = Counter("tokenflip_pauses", "Times that a seat waited for its budget of work or of bytes written.")
 SOCKETS = Gauge("tokenflip_sockets", "Open websockets.")
-TABLES = Gauge("tokenflip_tables", "Tables in memory.")
+TABLES = Gauge("tokenflip_tables", "Tables in memory that a key has opened.")
 APPEND_SECONDS = Histogram(
     "tokenflip_append_seconds", "Time to store one batch.", buckets=(0.001, 0.005, 0.025, 0.1, 0.5, 2.5)
 )

@@ -53,6 +53,10 @@ class Scribe:
         self.store.watch(table, room.exists)
         return room
 
+    def tables_in_use(self) -> int:
+        """Not those that only a wrong key has tried, or the count would tell that they exist."""
+        return sum(room.audience.has_gathered for room in self.rooms.values())
+
     def overhear(self, append: Append) -> None:
         if room := self.rooms.get(append.table):
             room.overhear(append)
@@ -89,7 +93,6 @@ class Scribe:
         except StoreError as error:
             results, self._store_down = [error] * len(batch), True
         took = time.monotonic() - began
-        metrics.APPEND_SECONDS.observe(took)
         if took > SLOW_SECONDS:
             for room in self.rooms.values():
                 room.drop_departed()
@@ -104,7 +107,9 @@ class Scribe:
         # All the system calls together: between them, the interpreter would keep losing its caches.
         for room, _ in drafts:
             room.audience.flush()
-        metrics.ENTRIES.inc(stored)
+        if stored:
+            metrics.ENTRIES.inc(stored)
+            metrics.APPEND_SECONDS.observe(took)
         if self._store_down and True in results:
             self._store_down = False
             log.info("%s answers again.", self.store.name)

@@ -3,10 +3,11 @@
 import json
 import re
 import shutil
+import socket
 import ssl
 import subprocess
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
 from http.client import HTTPSConnection
 
@@ -116,6 +117,17 @@ class Stack:
             response = connection.getresponse()
             return Reply(response.status, response.read())
 
+    def post_malformed(self, path):
+        """A chunked body that breaks off, which Caddy counts as the server's failure."""
+        head = f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1:{self.port}\r\nTransfer-Encoding: chunked\r\n\r\n"
+        plain = socket.create_connection(("127.0.0.1", self.port), 30)
+        with (
+            self.tls.wrap_socket(plain, server_hostname="127.0.0.1") as connection,
+            suppress(ConnectionError),
+        ):
+            connection.sendall(head.encode() + b"not a length\r\n")
+            connection.recv(100)
+
     def healthy(self):
         """Compose's own checks of Redis and of the first server."""
         _, shell = self.services["redis"]["healthcheck"]["test"]
@@ -165,6 +177,13 @@ def test_the_three_parts_play_over_wss_and_outlive_each_others_deaths(
         gained = [metric(server, "sockets") - was for server, was in zip(parts.servers, before, strict=True)]
         assert sorted(gained) == [0, 4]
         homes[gained.index(4)] = dm
+
+    for home, dm in homes.items():
+        for _ in range(5):
+            parts.post_malformed(f"/t/{table_of(dm.link)}/ws")
+        before = metric(parts.servers[home], "sockets")
+        stack.enter_context(Wire(dm.link))
+        assert metric(parts.servers[home], "sockets") == before + 1, "its server was marked down"
 
     dm = homes[0]
     assert socket_url(dm.link).startswith("wss://")

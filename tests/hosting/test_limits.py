@@ -10,15 +10,17 @@ from tokenflip_rules import limits as table_limits
 from tokenflip_rules import words
 from tokenflip_server import limits
 
+TEXTS = ("Id", "Name", "Sentence", "Story", "Document")
+
 
 def test_the_manual_states_every_limit():
-    section = (ROOT / "docs/hosting.md").read_text().partition("## Limits")[2].partition("\n## ")[0]
+    manual = (ROOT / "docs/limits.md").read_text()
     stated = {
         name: int(number.replace(",", "")) * {"KiB": 2**10, "Mi": 2**20, "MiB": 2**20}.get(unit, 1)
-        for number, unit, name in re.findall(r"\| ([\d,]+) ?(\w*)[^|]* \| `(\w+)` \|", section)
+        for number, unit, name in re.findall(r"\| ([\d,]+) ?(\w*)[^|]* \| `(\w+)` \|", manual)
     }
     constants = {name: value for name, value in (vars(limits) | vars(table_limits)).items() if name.isupper()}
-    lengths = {name: get_args(getattr(words, name))[1].max_length for name in ("Id", "Name", "Story")}
+    lengths = {name: get_args(getattr(words, name))[1].max_length for name in TEXTS}
     assert stated == constants | lengths
 
 

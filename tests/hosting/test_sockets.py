@@ -1,14 +1,14 @@
 """Sockets that say too much, too little, or stop listening."""
 
-import json
 import socket
 
 import pytest
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
-from tests.hosting.tools import close_of, do_all, http, metric, new_table, send
+from tests.hosting.tools import NO_POLLING, close_of, do_all, http, metric, new_table, send
 from tests.support.processes import eventually
+from tests.support.raw_socket import RawSocket
 from tests.support.relay import Relay
 from tests.support.wire import socket_url
 from tokenflip_server import limits
@@ -25,15 +25,10 @@ def silent(stack):
 
 @pytest.fixture
 def stall(stack):
-    """Seats a socket that never reads."""
+    """Seats a socket that reads no more than the start of its welcome."""
 
-    def seat(server, link):
-        plain = stack.enter_context(socket.socket())
-        plain.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-        plain.connect(("127.0.0.1", server.port))
-        stalled = stack.enter_context(connect(socket_url(link), sock=plain, max_queue=1, close_timeout=0.1))
-        stalled.send(json.dumps({"type": "hello", "protocol": 1, "key": link.partition("#")[2]}))
-        stalled.recv(30)
+    def seat(link):
+        stack.enter_context(RawSocket(link)).hello()
 
     return seat
 
@@ -42,7 +37,7 @@ def test_a_reader_that_stops_is_cut_off_and_play_goes_on(start_server, stall, wi
     server = start_server("--rate-limit", 0)
     dm = wire(new_table(server))
     dm.seat("Ana")
-    stall(server, dm.invite())
+    stall(dm.invite())
     while not metric(server, "slow_readers_total"):
         assert dm.seq < 3000
         do_all(dm, [AWARD] * 20)
@@ -55,8 +50,8 @@ def test_a_reader_that_stops_cannot_hold_up_its_own_closing(start_tuned, stall, 
     server = start_tuned({"limits.BACKLOG_BYTES": 2**30}, "--rate-limit", 0)
     dm = wire(new_table(server))
     dm.seat("Ana")
-    stall(server, dm.invite())
-    stall(server, dm.invite("ana"))
+    stall(dm.invite())
+    stall(dm.invite("ana"))
     do_all(dm, [AWARD] * 500)  # More than the kernel's buffers hold.
     dm.ask("revoke")
     eventually(lambda: metric(server, "sockets") == 2)
@@ -144,6 +139,20 @@ def test_a_stop_closes_each_socket_with_a_reason_and_keeps_what_was_told(store, 
     again = wire(server.start().relink(dm.link))
     answers = [again.ask(**frame)["type"] for frame in frames]
     assert (answers[0], again.seq) == ("duplicate", 102)
+
+
+def test_no_metric_tells_a_wrong_key_from_an_unknown_table(start_tuned, wire):
+    server = start_tuned(NO_POLLING)
+    page = new_table(server).partition("#")[0]
+
+    def after_trying(link):
+        with pytest.raises(ConnectionClosed, match="4401"):
+            wire(link)
+        eventually(lambda: metric(server, "sockets") == 0)
+        lines = http(f"{server.url}/metrics").body.decode().splitlines()
+        return [line for line in lines if line.startswith("tokenflip_") and "closes" not in line]
+
+    assert after_trying(f"{server.url}/t/nowhere#wrong") == after_trying(f"{page}#wrong")
 
 
 def test_an_idle_table_leaves_memory_and_comes_back(own_redis, start_tuned, wire):

@@ -36,8 +36,11 @@ class Wire:
     def send(self, **frame):
         self.socket.send(json.dumps(frame))
 
+    def read(self, seconds):
+        return self.socket.recv(seconds)
+
     def receive(self, seconds=30):
-        frame = json.loads(self.socket.recv(seconds))
+        frame = json.loads(self.read(seconds))
         self.frames.append(frame)
         if frame["type"] == "welcome":
             self.view, self.seq = frame["view"], frame["seq"]
