@@ -1,26 +1,21 @@
 """The HTTP routes."""
 
-import logging
-import secrets
-from collections.abc import AsyncIterator
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from tokenflip_rules import DM, Refusal
-from tokenflip_rules.referee import NewTable
+from tokenflip_rules import Refusal
 
-from . import archive, assets, keys, limits, metrics, pages, tables
-from .door import Door
-from .frames import read_json
+from . import assets, keys, limits, pages
+from .bearer import bearer, bears
+from .downloads import Downloads
+from .gateway import Gateway
 from .http_errors import explained, explanation
-from .invocation import table_command
+from .new_tables import NewTables
 from .origins import Origins, is_local
-from .stores import StoreError
-
-log = logging.getLogger("tokenflip")
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'",
@@ -29,15 +24,18 @@ HEADERS = {
 }
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Routes:
-    door: Door
+    door: Gateway
+    _: KW_ONLY
     public_url: str | None
     host_key: str | None
     host: str
     files: dict[str, pages.File] = field(default_factory=pages.read_bundle)
 
     def app(self) -> web.Application:
+        downloads = Downloads(self.door)
+        new_tables = NewTables(self.door.scribe.store, self.origins, self.host_key)
         app = web.Application(client_max_size=limits.FRAME_BYTES)
         app.on_response_prepare.append(_add_headers)
         app.add_routes(
@@ -46,21 +44,21 @@ class Routes:
                 web.get("/t/{table}", self.page("table.html")),
                 web.get("/t/{table}/", self.page("table.html")),
                 web.get("/t/{table}/ws", self.websocket),
-                web.get("/t/{table}/export", explained(self.export), allow_head=False),
+                web.get("/t/{table}/export", self.download(downloads.export), allow_head=False),
                 web.get("/address", explained(self.address)),
-                web.get("/tables", explained(self.ways_to_a_table)),
-                web.post("/tables", explained(self.create_table)),
+                web.get("/tables", explained(new_tables.ways)),
+                web.post("/tables", explained(new_tables.create)),
                 web.get(assets.MANIFEST_PATH, explained(self.manifest)),
                 web.get(assets.DOWNLOAD_PATH, explained(self.module)),
                 web.get("/healthz", explained(self.health)),
-                web.get("/metrics", _metrics),
+                web.get("/metrics", self.metrics),
                 web.get("/page/{name}", self.file),
                 web.route("*", "/{anything:.*}", self.nothing),
             ]
         )
         return app
 
-    @property
+    @cached_property
     def origins(self) -> Origins:
         return Origins(self.public_url, self.host)
 
@@ -69,6 +67,16 @@ class Routes:
             return self.files[name].response(request)
 
         return handle
+
+    def download(self, handler: Handler) -> Handler:
+        """An address bar cannot send a key, so a person who tries is shown what to press."""
+
+        async def handle(request: web.Request) -> web.StreamResponse:
+            if pages.wants_a_page(request) and not bearer(request):
+                return self.files["backup.html"].response(request, 403)
+            return await handler(request)
+
+        return explained(handle)
 
     async def file(self, request: web.Request) -> web.Response:
         file = self.files.get(request.match_info["name"])
@@ -85,85 +93,26 @@ class Routes:
             link = keys.link(self.origins.for_others(request), table)
         except Refusal as refusal:
             return explanation(refusal.code, refusal.message)
-        return await self.door.attend(request, table, link)
-
-    async def export(self, request: web.Request) -> web.StreamResponse:
-        if pages.wants_a_page(request) and not _bearer(request):
-            return self.files["backup.html"].response(request, 403)
-        table = request.match_info["table"]
-        room = await self.door.scribe.visit(table)
-        if room.campaign.keys.get(keys.fingerprint(_bearer(request))) != DM:
-            raise Refusal("forbidden", "An export needs the DM's key, as `Authorization: Bearer KEY`.")
-        log.info("The DM of the table %s is exporting it.", table)
-        return await _stream(request, "application/jsonl", archive.export(room.store, table, with_keys=False))
+        return await self.door.serve(request, table, link)
 
     async def address(self, request: web.Request) -> web.Response:
         return web.json_response({"origin": self.origins.for_others(request)})
-
-    async def ways_to_a_table(self, request: web.Request) -> web.Response:
-        """For the front page. The commands name the server's folders, so only its own computer is told them."""
-        ways: dict[str, object] = {"by_host_key": bool(self.host_key)}
-        if is_local(request):
-            store = self.door.scribe.store
-            existing = await store.tables()
-            ways["commands"] = {
-                "create": table_command(store, "create", "Another table"),
-                "list": table_command(store, "list"),
-                "rotate": table_command(store, "rotate", existing[0] if len(existing) == 1 else "TABLE"),
-            }
-        return web.json_response(ways)
-
-    async def create_table(self, request: web.Request) -> web.Response:
-        if not self.host_key:
-            raise Refusal("not_found", "This server's host makes its tables with `tokenflip table create`.")
-        if not secrets.compare_digest(keys.fingerprint(_bearer(request)), keys.fingerprint(self.host_key)):
-            metrics.WRONG_HOST_KEYS.inc()
-            raise Refusal("forbidden", "That is not this server's host key. Ask its host.")
-        try:
-            name = read_json(await request.read(), NewTable).name
-        except web.HTTPRequestEntityTooLarge:
-            raise Refusal("invalid", f"The limit is {limits.FRAME_BYTES} bytes. Send only a name.") from None
-        except (web.RequestPayloadError, ConnectionError):
-            raise Refusal("invalid", "The request's body is damaged or cut short. Send it again.") from None
-        created = await tables.create(self.door.scribe.store, name, self.origins.for_asker(request))
-        log.info("Created the table %s.", created["table"])
-        return web.json_response(created, status=201)
 
     async def manifest(self, request: web.Request) -> web.Response:
         return web.json_response(assets.manifest(self.origins.for_asker(request)))
 
     async def module(self, request: web.Request) -> web.Response:
-        return web.Response(
-            body=assets.download(self.origins.for_asker(request)), content_type="application/zip"
-        )
+        zipped = assets.download(self.origins.for_asker(request))
+        return web.Response(body=zipped, content_type="application/zip")
 
     async def health(self, request: web.Request) -> web.Response:
         await self.door.scribe.store.probe()
         return web.json_response({"status": "ok"})
 
-
-async def _stream(
-    request: web.Request, content_type: str, chunks: AsyncIterator[bytes]
-) -> web.StreamResponse:
-    response = web.StreamResponse(headers={"Content-Type": f"{content_type}; charset=utf-8"})
-    await response.prepare(request)
-    try:
-        async for chunk in chunks:
-            await response.write(chunk)
-    except (Refusal, StoreError, ConnectionError):
-        # Too late for a status. Hanging up keeps a part from passing for the whole.
-        if request.transport:
-            request.transport.abort()
-    return response
-
-
-def _bearer(request: web.Request) -> str:
-    scheme, _, key = request.headers.get("Authorization", "").partition(" ")
-    return key.strip() if scheme.lower() == "bearer" else ""
-
-
-async def _metrics(request: web.Request) -> web.Response:
-    return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
+    async def metrics(self, request: web.Request) -> web.Response:
+        if not (is_local(request) or bears(request, self.host_key)):
+            return await self.nothing(request)
+        return web.Response(body=generate_latest(), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
 
 async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:

@@ -125,3 +125,14 @@ def test_a_person_gets_a_page_where_a_program_gets_json(server, dm_link):
 def test_the_modules_version_is_the_packages(server):
     package = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     assert http(f"{server.url}/foundry/module.json").json()["version"] == package["version"]
+
+
+def test_metrics_are_for_the_servers_own_computer_or_the_host_key(server, start_server):
+    key, elsewhere = "a-long-enough-host-key-for-tests", {"X-Forwarded-For": "203.0.113.7"}
+    keyed = start_server(environment={"TOKENFLIP_HOST_KEY": key})
+    assert http(f"{keyed.url}/metrics").status == 200
+    assert http(f"{keyed.url}/metrics", key=key, **elsewhere).status == 200
+    for url in f"{keyed.url}/metrics", f"{server.url}/metrics":
+        for wrong in None, "wrong", " ":
+            assert http(url, key=wrong, **elsewhere).status == 404
+        assert http(url, Host="dice.example").status == 404

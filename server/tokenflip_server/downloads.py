@@ -1,0 +1,59 @@
+"""A table's files over HTTP, for the bearer of one of its keys. Each is streamed, at that seat's pace."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from dataclasses import dataclass
+
+from aiohttp import web
+
+from tokenflip_rules import DM, Refusal, Seat
+
+from . import archive, keys, limits
+from .bearer import bearer
+from .gateway import Gateway
+from .room import Room
+from .stores import StoreError
+
+log = logging.getLogger("tokenflip")
+
+TYPES = {"csv": "text/csv", "jsonl": "application/jsonl"}
+
+
+@dataclass(frozen=True)
+class Downloads:
+    gateway: Gateway
+
+    async def export(self, request: web.Request) -> web.StreamResponse:
+        room, seat = await self._seat(request)
+        if seat != DM:
+            raise Refusal("forbidden", "An export needs the DM's key, as `Authorization: Bearer KEY`.")
+        log.info("The DM of the table %s is exporting it.", room.id)
+        chunks = archive.export(room.store, room.id, with_keys=False)
+        return await _stream(request, "jsonl", chunks)
+
+    async def _seat(self, request: web.Request) -> tuple[Room, Seat | None]:
+        room = await self.gateway.scribe.visit(request.match_info["table"])
+        return room, room.campaign.keys.get(keys.fingerprint(bearer(request)))
+
+
+async def _stream(request: web.Request, form: str, chunks: AsyncGenerator[bytes]) -> web.StreamResponse:
+    response = web.StreamResponse(headers={"Content-Type": f"{TYPES[form]}; charset=utf-8"})
+
+    async def write(chunk: bytes) -> None:
+        async with asyncio.timeout(limits.IDLE_HTTP_SECONDS):
+            await response.write(chunk)
+
+    async with aclosing(chunks):
+        first = await anext(chunks, b"")  # Until it has come, a refusal can still have its own status.
+        try:
+            await response.prepare(request)
+            await write(first)
+            async for chunk in chunks:
+                await write(chunk)
+        except (Refusal, StoreError, ConnectionError, TimeoutError):
+            # Too late for a status. Hanging up keeps a part from passing for the whole.
+            if request.transport:
+                request.transport.abort()
+    return response
