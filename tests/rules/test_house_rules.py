@@ -117,6 +117,8 @@ def test_a_preset_can_be_undone_or_replaced_and_leaves_nothing_behind(game, pres
 
 
 def test_a_preset_previews_the_inspiration_that_it_would_take(game):
+    game.dm.use_preset(preset="hero_points")
+    assert game.dm.use_preset(preset="tokenflip").text.endswith("That ends “Hero point”.")
     game.ed.gets(9)
     quoted = game.dm.quote("use_preset", preset=2024)
     assert (quoted.lost, quoted.text.endswith("Ed loses 8 Inspiration to the cap of 1.")) == (8, True)

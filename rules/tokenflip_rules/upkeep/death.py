@@ -13,7 +13,7 @@ from ..table import Character, ProposedAward
 from ..turn import Turn
 from ..words import Id, Name
 
-DYING_OF_IT = Price("died", 3, "Award: died of it")
+DYING_OF_IT = Price("died", 3, "Award: died true to character")
 FALLEN_REMEMBERED = 20
 
 

@@ -15,7 +15,7 @@ from ..prices import PRICES
 from ..reading import choose
 from ..refusal import Refusal
 from ..settings import Settings
-from ..table import Pool
+from ..table import Pool, Table
 from ..turn import Turn
 from ..words import Document
 from .sessions import deal
@@ -26,7 +26,8 @@ class Configure(Command, tag="configure"):
 
     def play(self, turn: Turn) -> str:
         rules = Rules(with_settings(turn.table.settings, self.settings), turn.table.spends)
-        return _adopt(turn, self.op, rules, "The DM {}.")
+        told = _changes(turn.table, rules)
+        return f"The DM {told}.{_adopt(turn, self.op, rules)}"
 
 
 class UsePreset(Command, tag="use_preset"):
@@ -34,38 +35,53 @@ class UsePreset(Command, tag="use_preset"):
 
     def play(self, turn: Turn) -> str:
         preset = PRESETS[choose(str(self.preset), PRESETS, "a preset")]
-        sentence = f"The DM takes up the rules “{preset.name}”, and so {{}}."
-        return _adopt(turn, self.op, rules_file.parse(preset.rules), sentence)
+        rules = rules_file.parse(preset.rules)
+        _check_new(turn.table, rules)
+        text = f"The table now plays by “{preset.name}”. {preset.help}"
+        if ended := [
+            f"“{spend.name}”" for key, spend in turn.table.spends.items() if key not in rules.spends
+        ]:
+            text += f" That ends {listing(ended)}."
+        return text + _adopt(turn, self.op, rules)
 
 
 class LoadRules(Command, tag="load_rules"):
     text: Document
 
     def play(self, turn: Turn) -> str:
-        return _adopt(turn, self.op, rules_file.parse(self.text), "The DM loads a rules file, and so {}.")
+        rules = rules_file.parse(self.text)
+        told = _changes(turn.table, rules)
+        return f"The DM loads a rules file, which {told}.{_adopt(turn, self.op, rules)}"
 
 
-def _adopt(turn: Turn, op: str, rules: Rules, sentence: str) -> str:
-    """`sentence` has a gap for the list of what changes."""
-    was = turn.table
-    told = _setting_changes(was.settings, rules.settings)
-    if was.settings != rules.settings:
-        turn.change(settings=rules.settings)
-    for key in was.spends | rules.spends:
-        old, new = was.spends.get(key), rules.spends.get(key)
-        if (either := new or old) and old != new:
-            turn.change(spends={key: new})
-            told.append(f"{'changes' if old and new else 'adds' if new else 'removes'} “{either.name}”")
-    if not told:
+def _check_new(table: Table, rules: Rules) -> None:
+    if rules == Rules(table.settings, table.spends):
         raise Refusal("no_effect", "Those are the settings already. Name one to change.")
 
-    text = sentence.format(listing(told))
+
+def _adopt(turn: Turn, op: str, rules: Rules) -> str:
+    """Returns sentences for what follows from the new rules at once."""
+    was, text = turn.table, ""
+    if was.settings != rules.settings:
+        turn.change(settings=rules.settings)
+    if was.spends != rules.spends:
+        turn.change(spends=dict.fromkeys(was.spends) | rules.spends)
     if rules.settings.pool and not was.settings.pool and was.session.open and was.pool == Pool(0, 0):
         text += deal(turn)
     for key, player in was.players.items():
         if inspiration.over_cap(turn.table, player):
             text += inspiration.gain(turn, op, key, player)
     return text
+
+
+def _changes(table: Table, rules: Rules) -> str:
+    _check_new(table, rules)
+    told = _setting_changes(table.settings, rules.settings)
+    for key, spend in (table.spends | rules.spends).items():
+        old, new = table.spends.get(key), rules.spends.get(key)
+        if old != new:
+            told.append(f"{'changes' if old and new else 'adds' if new else 'removes'} “{spend.name}”")
+    return listing(told)
 
 
 def _setting_changes(old: Settings, new: Settings) -> list[str]:
