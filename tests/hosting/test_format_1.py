@@ -3,37 +3,40 @@
 import json
 import shutil
 from hashlib import sha256
-from pathlib import Path
 
 import pytest
 from redis import Redis as RedisClient
 from websockets.exceptions import ConnectionClosed
 
+from tests.hosting.samples import FILES, Sample
 from tests.hosting.tools import failure, run
 from tests.support.processes import Redis
 
-STORED = Path(__file__).parent / "format-1"
-EXPECTED = json.loads((STORED / "expected.json").read_bytes())
+SAMPLE = Sample("format-1")
+STORED, EXPECTED = SAMPLE.folder, SAMPLE.expected
+# What such a table has gained since: each setting at the value that plays as it did.
+NEW_PARTS = {"spends": {}, "personalities": {}}
+NEW_SETTINGS = {
+    "cap": 0,
+    "session_grant": 0,
+    "session_reset": False,
+    "heir_levels": True,
+    "pass_spare": False,
+    "boost_die": 6,
+    "off": [],
+    "reasons": [],
+}
+NOW_SECRET = {"Ana spends 1 token on a secret roll.": "Ana spends on a secret roll."}
 
 
-@pytest.fixture(params=["dump.rdb", "tokenflip.sqlite3", "export.jsonl"])
-def old_store(request, sqlite, stack):
-    folder = sqlite[1]
-    folder.mkdir()
-    file = shutil.copy(STORED / request.param, folder)
-    if request.param == "dump.rdb":
-        return [*stack.enter_context(Redis(folder, "--appendonly", "no")).flags, "--trust-redis"]
-    if request.param == "export.jsonl":
-        run("table", "import", file, *sqlite)
-    return sqlite
-
-
-def test_it_opens_as_it_was_and_play_goes_on(old_store, start_server, wire):
-    page = f"{start_server(store=old_store).url}/t/{EXPECTED['table']}#"
+@pytest.mark.parametrize("file", FILES)
+def test_it_opens_as_it_was_and_play_goes_on(file, sqlite, stack, start_server, wire):
+    page = f"{start_server(store=SAMPLE.store(file, sqlite, stack)).url}/t/{EXPECTED['table']}#"
     for seat in EXPECTED["seats"].values():
-        opened = wire(page + seat["key"])
-        assert opened.view == seat["view"]
-        assert [entry["text"] for entry in opened.ask("history", limit=500)["entries"]] == seat["texts"]
+        opened, was = wire(page + seat["key"]), seat["view"]
+        assert opened.view == was | NEW_PARTS | {"settings": was["settings"] | NEW_SETTINGS}
+        texts = [entry["text"] for entry in opened.ask("history", limit=500)["entries"]]
+        assert texts == [NOW_SECRET.get(text, text) for text in seat["texts"]]
     assert wire(page + EXPECTED["bens_paired_key"], player="ben").welcome["you"]["player"] == "ben"
     with pytest.raises(ConnectionClosed, match="4401"):
         wire(page + EXPECTED["revoked_key"])
@@ -76,7 +79,9 @@ def test_only_a_server_moves_a_table_to_format_2_and_an_older_one_cannot_move_it
 
     link = f"/t/{EXPECTED['table']}#{EXPECTED['seats']['dm']['key']}"
     dm = wire(start_server("--trust-redis", store=redis.flags).url + link)
-    assert json.loads(client.get(key))["format"] == 2  # Which an older server refuses to open.
+    rebuilt = json.loads(client.get(key))
+    assert rebuilt["format"] == 2  # Which an older server refuses to open.
+    assert rebuilt["campaign"]["table"]["seated"] == {"ana": 2, "ben": 3, "cho": 4, "dee": 29}
     dm.do("end_session")
     client.set(key, old)  # As one would that still had the table in memory.
     assert wire(start_server("--trust-redis", store=redis.flags).url + link).view == dm.view

@@ -21,7 +21,6 @@ from redis.exceptions import (
 )
 
 from . import PROBE_BYTES, Append, Listener, Store, StoreError, Uncertain
-from .deadline import Deadline
 from .redis_durability import dangers
 from .redis_inbox import Batch, Inbox
 from .redis_pool import TIMEOUT, ask, pool_for
@@ -76,7 +75,6 @@ class RedisStore(Store):
         # Appends keep a connection to themselves: loads never delay them, and a failure to connect
         # (nothing was sent) can be told from a failure to answer.
         self._writer: AbstractConnection = self._pool.make_connection()  # type: ignore[no-untyped-call]
-        self._write_deadline = Deadline(TIMEOUT)
 
     async def append(self, batch: Sequence[Append]) -> Sequence[bool | StoreError]:
         due = {_snapshot(a.table): a.snapshot for a in batch if a.snapshot}
@@ -93,7 +91,7 @@ class RedisStore(Store):
     async def _write(self, *arguments: str | bytes | int) -> Any:
         writer, replicas, sent = self._writer, self._replicas, False
         try:
-            with self._write_deadline:
+            async with asyncio.timeout(TIMEOUT):
                 await self._connect_writer()
                 needed = replicas and await replicas.expect(writer)
                 sent = True

@@ -43,13 +43,10 @@ def refuse_after_storing():
 
 
 def mint_tokens():
-    from tokenflip_rules import Pool, command
+    from tokenflip_rules import payments
 
-    def minting_flip(turn, to_the_dm):
-        pool = turn.table.pool
-        turn.change(pool=Pool(pool.players - to_the_dm, pool.dm + max(to_the_dm, 0)))
-
-    command.flip = minting_flip
+    pool = payments.Pool
+    payments.Pool = lambda players, dm: pool(players, dm + (players < dm))
 
 
 def ignore_replicas():
