@@ -45,6 +45,9 @@ class Routes:
                 web.get("/t/{table}/", self.page("table.html")),
                 web.get("/t/{table}/ws", self.websocket),
                 web.get("/t/{table}/export", self.download(downloads.export), allow_head=False),
+                web.get(
+                    "/t/{table}/ledger.{form:csv|jsonl}", self.download(downloads.ledger), allow_head=False
+                ),
                 web.get("/address", explained(self.address)),
                 web.get("/tables", explained(new_tables.ways)),
                 web.post("/tables", explained(new_tables.create)),
@@ -106,7 +109,9 @@ class Routes:
         return web.Response(body=zipped, content_type="application/zip")
 
     async def health(self, request: web.Request) -> web.Response:
-        await self.door.scribe.store.probe()
+        """A proxy asks only about reading: a server whose store is full still shows tables, and says why."""
+        store = self.door.scribe.store
+        await (store.note("health") if request.query.get("only") == "reading" else store.probe())
         return web.json_response({"status": "ok"})
 
     async def metrics(self, request: web.Request) -> web.Response:

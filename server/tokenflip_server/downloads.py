@@ -10,7 +10,7 @@ from aiohttp import web
 
 from tokenflip_rules import DM, Refusal, Seat
 
-from . import archive, keys, limits
+from . import archive, keys, limits, lookback
 from .bearer import bearer
 from .gateway import Gateway
 from .room import Room
@@ -31,7 +31,15 @@ class Downloads:
             raise Refusal("forbidden", "An export needs the DM's key, as `Authorization: Bearer KEY`.")
         log.info("The DM of the table %s is exporting it.", room.id)
         chunks = archive.export(room.store, room.id, with_keys=False)
-        return await _stream(request, "jsonl", chunks)
+        return await _stream(request, "jsonl", self.gateway.budgets.of(room.id, seat).download(chunks))
+
+    async def ledger(self, request: web.Request) -> web.StreamResponse:
+        room, seat = await self._seat(request)
+        if seat is None:
+            raise Refusal("forbidden", "The ledger needs a seat's key, as `Authorization: Bearer KEY`.")
+        form, budget = request.match_info["form"], self.gateway.budgets.of(room.id, seat)
+        chunks = lookback.download(room.ledger(seat, budget), form, request.query.get("session"))
+        return await _stream(request, form, budget.download(chunks))
 
     async def _seat(self, request: web.Request) -> tuple[Room, Seat | None]:
         room = await self.gateway.scribe.visit(request.match_info["table"])

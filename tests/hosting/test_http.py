@@ -9,9 +9,11 @@ from urllib.parse import urlsplit
 
 import pytest
 from aiohttp.test_utils import make_mocked_request
+from redis import Redis as RedisClient
 from websockets.sync.client import connect
 
 from tests.hosting.tools import ROOT, export_url, http
+from tests.support.processes import Redis
 from tests.support.wire import socket_url
 from tokenflip_server import network
 from tokenflip_server.origins import Origins
@@ -30,7 +32,7 @@ PROXIED = [
 def get(url, **headers):
     parts = urlsplit(url)
     connection = HTTPConnection(parts.netloc, timeout=30)
-    connection.request("GET", parts.path, headers=headers)
+    connection.request("GET", f"{parts.path}?{parts.query}", headers=headers)
     with connection.getresponse() as response:
         reply = response.status, response.headers, response.read()
     connection.close()
@@ -136,3 +138,13 @@ def test_metrics_are_for_the_servers_own_computer_or_the_host_key(server, start_
         for wrong in None, "wrong", " ":
             assert http(url, key=wrong, **elsewhere).status == 404
         assert http(url, Host="dice.example").status == 404
+
+
+def test_a_proxy_keeps_a_server_that_can_only_read(start_server, tmp_path):
+    with Redis(tmp_path / "redis") as redis:
+        server = start_server(store=redis.flags)
+        reading = f"{server.url}/healthz?only=reading"
+        with RedisClient.from_url(redis.url) as client:
+            client.config_set("maxmemory", 1)
+        assert (get(f"{server.url}/healthz")[0], get(reading)[0]) == (503, 200)
+    assert get(reading)[0] == 503
