@@ -111,6 +111,8 @@ export interface RollMessage {
 export interface RollDialog {
   config: RollProcess;
   message: RollMessage;
+  setPosition(): void;
+  close(): Promise<unknown>;
 }
 
 export type BuildEvaluate = (rolls: D20Roll[], process?: RollProcess, message?: RollMessage) => Promise<void>;
@@ -142,6 +144,8 @@ declare module "fvtt-types/configuration" {
     "tokenflip.alwaysWait": boolean;
     "dnd5e.attackRollVisibility": string;
     "dnd5e.challengeVisibility": string;
+    "dnd5e.chatCardSummary": boolean;
+    "dnd5e.initiativeScore": string;
   }
 
   interface FlagConfig {
@@ -151,6 +155,7 @@ declare module "fvtt-types/configuration" {
       tokenflip: {
         pairing?: { address: string; code: string } | null;
         seatedAt?: string;
+        toldOf?: string[];
         delivered?: Record<string, boolean>;
       };
     };
@@ -172,6 +177,7 @@ declare module "fvtt-types/configuration" {
         amount: number,
         options: { origin?: ChatMessage; originatingMessage?: ChatMessage },
       ) => void;
+      getChatMessageContextOptions: (log: unknown, entries: object[]) => void;
       renderD20RollConfigurationDialog: (dialog: RollDialog, html: HTMLElement) => void;
       "tokenflip.entry": (entry: object) => void;
     }

@@ -256,6 +256,8 @@ export class ChatMessage extends Document {
 
 export class Combatant extends Document {
   actorUuid = "";
+  /** @type {number | null} */
+  initiative = null;
 
   get actor() {
     return fromUuid(this.actorUuid);
