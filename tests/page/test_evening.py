@@ -127,7 +127,7 @@ def test_a_whole_evening(loaded, visit):
 
     # Next week, after a restart, with Cleo late.
     press_twice(dm.page, "End session")
-    expect(ana.page.get_by_text("Between sessions")).to_be_visible()
+    expect(ana.page.get_by_text("Between sessions · Ana")).to_be_visible()
     loaded.kill()
     expect(dm.status).to_contain_text("cannot be reached")
     loaded.start()
@@ -179,7 +179,9 @@ def test_corrections_and_house_rules(dm, visit):
     dm.do("configure", settings={"spend_for_others": True, "prices": {"boost": 2}})
     submit(ana.spend("Give Inspiration"), {"Cleo": True, "Points": 3})
     screen.shows_inspiration("cleo", "3 of 5 Inspiration")
-    expect(ana.roll({"Real die": "2"}).get_by_role("button", name="Boost +1d6")).to_contain_text("2 tokens")
+    roll = ana.roll({"Real die": "2"})
+    roll.scroll_into_view_if_needed()
+    expect(roll.get_by_role("button", name="Boost +1d6")).to_contain_text("2 tokens")
 
 
 def test_proposals_are_withdrawn_or_rejected(dm, visit):
@@ -209,7 +211,7 @@ def test_npcs_are_kept_by_the_dm_and_found_by_name(dm, visit):
     screen.page.get_by_label("Find an NPC").fill(" guard 3")
     press(screen.page.locator("[data-npc]"), "Edit")
     submit(screen.form("set_npc"), {"Reaction to the party": "Friendly"})
-    expect(screen.page.locator("[data-npc]")).to_have_text("Guard 3Tier 1 · FriendlyEdit")
+    expect(screen.page.locator("[data-npc] > p")).to_have_text("Guard 3Tier 1 · Friendly")
 
     # Typed as someone new, she is still the tier 2 NPC whom the DM made.
     submit(ana.spend("Flashback"), {"Their name": "LADY VEX", "Friendly": True})

@@ -30,7 +30,7 @@ export function byHand(seat, currency, { close, more }) {
   const choosing = h("div.tokenflip-stack", h("small", idea), refused, offers.element, more);
 
   const element = live(seat, "tokenflip-by-hand", choosing, ({ settings }, change) => {
- offers.element.toggleAttribute("data-story-first", settings.require_story);
+    offers.element.toggleAttribute("data-story-first", settings.require_story);
     for (const entry of change?.entries ?? []) heard.set(entry.seq, entry);
     ask();
   });

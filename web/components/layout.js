@@ -39,7 +39,7 @@ import { ticker } from "./ticker.js";
  */
 
 /**
- * Every pane is always there: the style sheet decides which ones a tab shows at each width.
+ * The style sheet decides which panes a tab shows at each width.
  * @param {Seat} seat
  * @param {Host} [host]
  */
@@ -57,6 +57,7 @@ export function tableLayout(seat, host = {}) {
   playAs(seat);
 
   const calls = pane("calls", proposals(seat));
+  const help = pane("help");
   const panes = h(
     "div.tokenflip-panes",
     { tabindex: 0, onclick: () => closeSheets(frame) },
@@ -64,7 +65,7 @@ export function tableLayout(seat, host = {}) {
     pane("party", h("div.tokenflip-felt", party(seat), alterations(seat))),
     h("div.tokenflip-lane", pane("roller", slots.roller), pane("story", slots.spends, storyLists(seat))),
     h("div.tokenflip-lane", isDm && calls, pane("own", slots.own), !isDm && calls, pane("rolls", slots.feed)),
-    pane("help", helpView(seat)),
+    help,
     isDm && pane("dm", desk(goTo)),
   );
   const frame = h(
@@ -86,6 +87,7 @@ export function tableLayout(seat, host = {}) {
   function showTab(name) {
     frame.dataset.tab = name && names.includes(name) ? name : firstTab;
     for (const tab of tabs) tab.ariaCurrent = `${tab.dataset.tab === frame.dataset.tab}`;
+    if (frame.dataset.tab === "help" && !help.hasChildNodes()) help.append(helpView(seat));
     closeSheets(frame);
     panes.scrollTop = 0;
   }

@@ -1,14 +1,16 @@
 /** What the browser's own window adds to the table: its history, and the stream overlay. */
 
 import { Seat } from "../client/seat.js";
+import { alterations } from "../components/alterations.js";
 import { firstSteps } from "../components/dm/first-steps.js";
 import { h } from "../components/dom.js";
 import { latestRoll } from "../components/feed.js";
 import { t } from "../components/i18n.js";
 import { mounted } from "../components/kit/live.js";
 import { tableLayout } from "../components/layout.js";
+import { party } from "../components/party.js";
+import { pool } from "../components/pool.js";
 import { status } from "../components/status.js";
-import { tray } from "../components/tray.js";
 import { dmPane } from "./dm-pane.js";
 
 /**
@@ -56,5 +58,7 @@ export function overlay(seat) {
   const title = h("h1.tokenflip-unseen", seat.view.name);
   // The DM's own link, pasted into a stream by mistake, must not put secret rolls on the air.
   const roll = seat.role === "viewer" && latestRoll(seat);
-  return h("main.tokenflip-felt", title, tray(new Onlooker(seat.connection)), roll, status(seat.connection));
+  const onlooker = new Onlooker(seat.connection);
+  const tray = [pool(onlooker), party(onlooker), alterations(onlooker)];
+  return h("main.tokenflip-felt", title, tray, roll, status(seat.connection));
 }

@@ -28,9 +28,9 @@ export function quickAward(seat, onDone) {
 
 /**
  * @param {Seat} seat
- * @param {FormOptions} [options]
+ * @param {FormOptions} options
  */
-export function awardForm(seat, options) {
+function awardForm(seat, options) {
   return guided(seat, "tokenflip-contents", (guide) =>
     commandForm(seat, {
       ...options,

@@ -7,7 +7,7 @@ import { bondField } from "./shared.js";
 
 /**
  * A host's `preset` may point at someone by an id of its own, with or without their name.
- * @type {import("./spends.js").SpendPlan}
+ * @type {import("./spends.js").SpendPlan<"flashback">}
  */
 export const flashback = (seat, _guide, { preset = {} }) => {
   const isDm = seat.role === "dm";

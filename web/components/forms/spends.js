@@ -1,7 +1,7 @@
 /** The form of each spend that is not made on a roll. One that takes only a story needs no entry here. */
 
 /** @import { Seat } from "../../client/seat.js" */
-/** @import { Guide } from "../../client/types.js" */
+/** @import { Command, Guide, Listing } from "../../client/types.js" */
 /** @import { FormOptions, FormPlan } from "../kit/form.js" */
 import { t, wordsIfAny } from "../i18n.js";
 import { checkField, choiceField, numberField, textField } from "../kit/fields.js";
@@ -11,9 +11,12 @@ import { flashback } from "./flashback.js";
 import { isPersonality, personalityLines } from "./personality.js";
 import { burdenField, degreeField, gradeFields, storyField } from "./shared.js";
 
-/** @typedef {(seat: Seat, guide: Guide, options: FormOptions) => Omit<FormPlan, "op">} SpendPlan */
+/**
+ * @template {Command["op"]} Op
+ * @typedef {(seat: Seat, guide: Guide, options: FormOptions) => Omit<FormPlan<Op>, "op">} SpendPlan
+ */
 
-/** @type {Record<string, SpendPlan | undefined>} By op. */
+/** @type {{[Op in Command["op"]]?: SpendPlan<Op>}} */
 const PLANS = {
   plan: () => ({
     fields: {
@@ -58,15 +61,17 @@ const PLANS = {
 
 /**
  * @param {Seat} seat
- * @param {Guide["options"][number]} option
+ * @param {Listing} option
  * @param {Guide} guide
  * @param {FormOptions} options
  */
 export function spendForm(seat, { op, spend, name }, guide, options) {
-  const plan = PLANS[op]?.(seat, guide, options);
+  // The guide names the op only at run time, so the types take every spend for a house one.
+  const known = /** @type {"spend"} */ (op);
+  const plan = PLANS[known]?.(seat, guide, options);
   return commandForm(seat, {
     ...options,
-    op,
+    op: known,
     about: { spend },
     quoted: true,
     submit: wordsIfAny(`Form.${op}.Submit`) ?? name,
