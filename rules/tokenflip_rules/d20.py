@@ -25,7 +25,8 @@ def wanted_d20s(roll: Roll) -> int:
 
 
 def missing_d20s(roll: Roll) -> int:
-    return max(0, wanted_d20s(roll) - len(roll.d20s))
+    missing = wanted_d20s(roll) - len(roll.d20s)
+    return missing if missing > 0 else 0
 
 
 def has_luck(roll: Roll) -> bool:
@@ -44,7 +45,7 @@ def automatic(roll: Roll, natural: int) -> bool | None:
     if roll.forced:
         return True
     if roll.kind == "attack":
-        if min(natural, roll.maximum) >= roll.crit_at:
+        if natural >= roll.crit_at and roll.maximum >= roll.crit_at:
             return True
         if natural <= roll.fumble_at:
             return False
@@ -52,7 +53,8 @@ def automatic(roll: Roll, natural: int) -> bool | None:
 
 
 def total(roll: Roll, natural: int) -> int:
-    return min(max(natural, roll.minimum), roll.maximum) + roll.modifier + sum(roll.boosts)
+    die = roll.minimum if natural < roll.minimum else natural
+    return (roll.maximum if die > roll.maximum else die) + roll.modifier + sum(roll.boosts)
 
 
 def throw(roll: Roll, dice: Dice) -> Roll:

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 from msgspec import ValidationError, convert, inspect
 
 from . import words
+from .ids import folded
 from .phrases import listing
 from .refusal import Refusal
 
@@ -51,7 +52,7 @@ def _complaint(field: str, problem: str) -> str:
 
 def choose(typed: object, choices: Collection[str], noun: str) -> str:
     """The choice meant by `typed`: " Intense (Positive) " is `intense_positive`."""
-    word = "_".join(re.findall(r"[^\W_]+", typed.lower())) if isinstance(typed, str) else None
+    word = "_".join(re.findall(r"[^\W_]+", folded(typed))) if isinstance(typed, str) else None
     if word is None or word not in choices:
         wrong = f"{typed[:60]!r} is not a choice" if isinstance(typed, str) else "A word is needed"
         raise Refusal("invalid", f"{wrong} for {noun}. Choose {listing(choices, 'or')}.")

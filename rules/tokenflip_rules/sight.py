@@ -13,7 +13,7 @@ from msgspec.structs import replace
 
 from .ledger import Entry, Outcome
 from .patches import Json, difference
-from .table import BLANK, Changes, Roll, Table
+from .table import Changes, Roll, Table
 from .words import DM, VIEWER, Seat
 
 _NO_ROLLS: dict[str, Roll | None] = {}
@@ -35,10 +35,14 @@ _SEEN: dict[str, Callable[[str, Any, Seat], Any]] = {
 }
 
 
-def seen_entry(outcome: Outcome, seat: Seat, table: Table = BLANK) -> Entry:
+def seen_entry(outcome: Outcome, seat: Seat, table: Table) -> Entry:
     cover = outcome.cover
     if cover is None or seat == DM or (seat == outcome.privy and table.seated.get(seat, 0) < cover.seq):
         return outcome.entry
+    return _told_sparingly(cover)
+
+
+def _told_sparingly(cover: Entry) -> Entry:
     if cover.op in ("hidden", "secret"):
         return cover
     # Format 1 stored covers that named the purchase and its price.
@@ -67,6 +71,21 @@ def updates(old: Changes, outcome: Outcome) -> list[tuple[Seat, Entry, Json]]:
     `old` holds the records that the outcome changed, as they were.
     """
     new = outcome.changes
+    whole = difference(old, new)
+    insiders = _insiders(old, outcome)
+    if not insiders:
+        # No secret changed, so none can be in the difference.
+        return [(VIEWER, outcome.entry, whole)]
+    told = [(DM, outcome.entry, whole)]
+    for seat in (VIEWER, *insiders - {DM}):
+        entry = _told_sparingly(outcome.cover) if outcome.cover and seat != outcome.privy else outcome.entry
+        told.append((seat, entry, difference(_seen_changes(old, seat), _seen_changes(new, seat))))
+    return told
+
+
+def _insiders(old: Changes, outcome: Outcome) -> set[Seat]:
+    """The seats that see more of this outcome than a viewer does."""
+    new = outcome.changes
     insiders = {DM, outcome.privy or DM} if outcome.cover else set()
     for key, roll in new.get("rolls", _NO_ROLLS).items():
         was = old["rolls"][key]
@@ -79,13 +98,7 @@ def updates(old: Changes, outcome: Outcome) -> list[tuple[Seat, Entry, Json]]:
         insiders.add(DM)
     if "personalities" in new:
         insiders |= {DM, *new["personalities"]}
-    if not insiders:
-        # No secret changed, so none can be in the difference.
-        return [(VIEWER, outcome.entry, difference(old, new))]
-    return [
-        (seat, seen_entry(outcome, seat), difference(_seen_changes(old, seat), _seen_changes(new, seat)))
-        for seat in (VIEWER, *insiders)
-    ]
+    return insiders
 
 
 def _withheld(roll: Roll | None) -> tuple[object, ...] | None:
@@ -97,7 +110,7 @@ def _withheld(roll: Roll | None) -> tuple[object, ...] | None:
 
 def _seen_changes(changes: Changes, seat: Seat) -> Json:
     parts: Json = dict(changes)
-    if seat != DM:
-        for part in parts.keys() & _SEEN.keys():
-            parts[part] = {key: held and _SEEN[part](key, held, seat) for key, held in parts[part].items()}
+    for part, seen in _SEEN.items():
+        if part in parts:
+            parts[part] = {key: held and seen(key, held, seat) for key, held in parts[part].items()}
     return parts

@@ -26,6 +26,20 @@ KINDS = {
 
 
 class Turn:
+    # What a rule may add to the entry.
+    player: str | None = None
+    roll: str | None = None
+    story: str | None = None
+    flows: tuple[Flow, ...] = ()
+    undoes: int | None = None
+    about: int | None = None
+    todo: str | None = None
+    proposed = 0  # A price that is named now and paid on approval.
+    # A secret entry is for the DM and `privy`. Others hear `cover`, or only that something happened.
+    secret = False
+    privy: str | None = None
+    cover = ""
+
     def __init__(
         self, table: Table, seat: Seat, now: float, dice: Dice, ledger: Sequence[Outcome] = ()
     ) -> None:
@@ -38,19 +52,6 @@ class Turn:
         self.undo_to: Table | None = table
         self.own_player = None if seat == DM else seat
         self._changes: dict[str, Any] = {}
-        # What a rule may add to the entry.
-        self.player: str | None = None
-        self.roll: str | None = None
-        self.story: str | None = None
-        self.flows: tuple[Flow, ...] = ()
-        self.undoes: int | None = None
-        self.about: int | None = None
-        self.todo: str | None = None
-        self.proposed = 0  # A price that is named now and paid on approval.
-        # A secret entry is for the DM and `privy`. Others hear `cover`, or only that something happened.
-        self.secret = False
-        self.privy: str | None = None
-        self.cover = ""
 
     def change(self, **changes: Unpack[Changes]) -> None:
         self.table = changed(self.table, changes, self.seq)
