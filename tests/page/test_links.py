@@ -10,10 +10,10 @@ import zxingcpp
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.page.screen import fill, press, press_twice
+from tests.page.screen import SMALL_PHONE, fill, press, press_twice
+from tests.page.test_access import check
 from tests.support.processes import Process, clean_environment, eventually, free_port
 
-SMALL_PHONE = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
 COUNT_TAPS = "window.taps = 0; addEventListener('click', () => window.taps++, true)"
 
 
@@ -117,6 +117,7 @@ def test_two_taps_and_a_scan_each_seat_every_phone(dm, visit):
     assert screen.page.evaluate("taps") == 2
     expect(sheet.get_by_role("alert")).to_contain_text(re.compile("Phones cannot join.*--host 0.0.0.0"))
 
+    check(screen)
     for name in "Ana", "Ben", "Cleo":
         link = scanned(sheet.get_by_role("img", name=f"QR code for {name}"))
         expect(sheet.get_by_label(f"{name}'s link")).to_have_value(link)

@@ -22,12 +22,10 @@ export function npcForm(seat, id, options) {
     fields: {
       name: textField(t("Field.Name"), { required: true, start: (view) => npc(view)?.name }),
       tier: selectField(t("Field.Tier"), {
-        narrow: true,
         options: choices("tier"),
         start: (view) => npc(view)?.tier,
       }),
       reaction: selectField(t("Form.set_npc.Reaction"), {
-        narrow: true,
         options: choices("reaction"),
         start: (view) => npc(view)?.reaction ?? "indifferent",
       }),
