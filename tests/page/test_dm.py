@@ -88,6 +88,11 @@ def test_a_prepared_npc_is_hidden_until_revealed(dm, visit):
     expect(ana.page.locator("[data-npc]")).to_contain_text("Hostile")
     expect(row.get_by_role("button", name="Reveal")).to_have_count(0)
 
+    press(screen.page, "Add an NPC")
+    submit(screen.form("set_npc"), {"Name": "steward"})
+    expect(screen.page.get_by_role("alert")).to_contain_text("listed already")
+    assert [npc["reaction"] for npc in dm.refresh()["npcs"].values()] == ["hostile"]
+
 
 def test_the_table_is_renamed_and_downloaded(dm, visit):
     screen = visit(dm.link)

@@ -41,10 +41,20 @@ export function npcForm(seat, id, options) {
       }),
     },
     about: { npc: id },
+    confirm: ({ name }) => id === undefined && isListed(seat.view, name) && t("Dm.NpcListed", { name }),
     actions:
       id !== undefined &&
       commandButton(seat, t("Button.Remove"), { op: "remove_npc", npc: id }, { confirm: true }),
   });
+}
+
+/**
+ * The rules take a known name for that same NPC, which someone adding a second guard would not expect.
+ * @param {View} view
+ * @param {string} name
+ */
+function isListed({ npcs }, name) {
+  return Object.values(npcs).some((npc) => !npc.name.localeCompare(name, undefined, { sensitivity: "base" }));
 }
 
 /**
