@@ -9,7 +9,7 @@ import click
 
 from . import hosts, processes
 from .figures import in_turn, require
-from .hosts import Host, Sizes
+from .hosts import Baseline, BatchedPeer, Host, Sizes
 from .load import Burst, Load, seated
 from .options import Options
 
@@ -23,8 +23,8 @@ class Setup:
     copies: int = 1  # Server processes.
     sticky: bool = False  # Each table keeps to one of them.
     fsync: str | None = "always"  # Redis's. None is SQLite, where there is no rival.
-    ceiling: bool = False
-    warm_up: int = 30_000  # Enough for V8 to optimise, and for each table to hold all its recent rolls.
+    whole_field: bool = False  # Also 0.1.0, the batched peer and the ceiling.
+    warm_up: int = 20_000  # Enough for V8 to optimise, and for each table to hold all its recent rolls.
 
 
 @dataclass(frozen=True)
@@ -55,8 +55,16 @@ async def contest(options: Options, setup: Setup, run: Callable[[Load], Awaitabl
             click.echo(f"Tokenflip is warm, as process {ours.host.servers[0].process.pid}.", err=True)
         elif setup.fsync:
             rivals.append(await warmed(await enter(hosts.peer(options, new_store(), sizes, setup.copies))))
-            if setup.ceiling:
+            if setup.whole_field:
+                rivals.append(
+                    await warmed(await enter(hosts.peer(options, new_store(), sizes, 1, BatchedPeer)))
+                )
                 rivals.append(await warmed(await enter(hosts.ceiling(options, sizes))))
+                if source := processes.baseline(options):
+                    # Next to today's in every round.
+                    rivals.insert(
+                        0, await warmed(await enter(hosts.tokenflip(options, new_store(), baseline=source)))
+                    )
 
         bursts: dict[type[Host], list[Burst]] = {}
         for load in in_turn([ours, *rivals], options.rounds):
@@ -68,7 +76,10 @@ async def contest(options: Options, setup: Setup, run: Callable[[Load], Awaitabl
             alike = _near(theirs.update, sizes.update) and (
                 not rival.host.store or _near(theirs.entry, sizes.entry)
             )
-            require(alike, f"{rival.host.name} had {theirs}, and Tokenflip {sizes}.")
+            require(
+                alike or isinstance(rival.host, Baseline),
+                f"{rival.host.name} had {theirs}, and Tokenflip {sizes}.",
+            )
         return Result(bursts, sizes)
 
 

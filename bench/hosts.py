@@ -1,13 +1,13 @@
-"""The three servers, each behind the same few steps: start, lay tables, and read a ledger back."""
+"""The servers, each behind the same few steps: start, lay tables, and read a ledger back."""
 
 import secrets
-import sys
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from hashlib import sha256
-from typing import Any, ClassVar
+from pathlib import Path
+from typing import Any, ClassVar, Protocol
 
 from aiohttp import ClientSession
 from redis.asyncio import Redis
@@ -19,12 +19,17 @@ from .processes import HOST, HOST_KEY, Service, Store
 from .sockets import Socket, SocketIoSocket
 
 
+class Reachable(Protocol):
+    @property
+    def url(self) -> str: ...
+
+
 @dataclass(frozen=True)
 class Keys:
     table: str
     seats: dict[str, str]
 
-    def link(self, server: Service, seat: str = fight.DM) -> str:
+    def link(self, server: Reachable, seat: str = fight.DM) -> str:
         return f"{server.url}/t/{self.table}#{self.seats[seat]}"
 
 
@@ -80,7 +85,7 @@ class Tokenflip(Host):
 
     @asynccontextmanager
     async def call(self, keys: Keys, seat: str = fight.DM) -> AsyncIterator[Caller]:
-        async with self.http.ws_connect(f"{self.url}/t/{keys.table}/ws") as ws:
+        async with self.http.ws_connect(f"{self.url}/t/{keys.table}/ws", max_msg_size=0) as ws:
             caller = Caller(ws)
             await caller.hello(keys.seats[seat])
             yield caller
@@ -88,7 +93,11 @@ class Tokenflip(Host):
     async def ledger(self, keys: Keys) -> list[bytes]:
         url = f"{self.url}/t/{keys.table}/export"
         async with self.http.get(url, headers=_bearer(keys.seats[fight.DM])) as response:
-            return (await response.read()).splitlines()[1:]
+            return [line for line in (await response.read()).splitlines() if b'"outcome":' in line]
+
+
+class Baseline(Tokenflip):
+    key, name = "baseline", "0.1.0"
 
 
 class Peer(Host):
@@ -111,6 +120,10 @@ class Peer(Host):
         return list(await self.redis.lrange(f"{keys.table}:log", 0, -1))
 
 
+class BatchedPeer(Peer):
+    key, name = "batched", "Socket.IO with the same batching"
+
+
 class Ceiling(Host):
     key, name = "ceiling", "Bare aiohttp"
 
@@ -119,26 +132,41 @@ class Ceiling(Host):
 
 
 @asynccontextmanager
-async def tokenflip(options: Options, store: Store, copies: int = 1) -> AsyncIterator[Tokenflip]:
+async def tokenflip(
+    options: Options, store: Store, copies: int = 1, *, baseline: Path | None = None
+) -> AsyncIterator[Tokenflip]:
+    kind, source = (Baseline, baseline) if baseline else (Tokenflip, processes.ROOT)
     async with AsyncExitStack() as stack:
-        servers = [stack.enter_context(processes.tokenflip(options, store)) for _ in range(copies)]
+        servers = [
+            stack.enter_context(processes.tokenflip(options, store, source=source)) for _ in range(copies)
+        ]
         http = await stack.enter_async_context(ClientSession(raise_for_status=True))
-        yield Tokenflip(servers, store.service, http)
+        yield kind(servers, store.service, http)
 
 
 @asynccontextmanager
-async def peer(options: Options, store: Store, sizes: Sizes, copies: int) -> AsyncIterator[Peer]:
+async def peer(
+    options: Options, store: Store, sizes: Sizes, copies: int, kind: type[Peer] = Peer
+) -> AsyncIterator[Peer]:
     assert store.service
-    command = ("node", "bench/peer/server.js", "PORT", store.service.port, sizes.update, sizes.entry)
+    command = (
+        "node",
+        "bench/peer/server.js",
+        "PORT",
+        store.service.port,
+        sizes.update,
+        sizes.entry,
+        kind.key,
+    )
     async with AsyncExitStack() as stack:
         servers = [stack.enter_context(processes.service(options, *command)) for _ in range(copies)]
         redis = await stack.enter_async_context(Redis(host=HOST, port=store.service.port))
-        yield Peer(servers, store.service, redis)
+        yield kind(servers, store.service, redis)
 
 
 @asynccontextmanager
 async def ceiling(options: Options, sizes: Sizes) -> AsyncIterator[Ceiling]:
-    with processes.service(options, sys.executable, "-m", "bench.ceiling", "PORT", sizes.update) as server:
+    with processes.service(options, options.python, "-m", "bench.ceiling", "PORT", sizes.update) as server:
         yield Ceiling([server], None)
 
 

@@ -14,7 +14,7 @@ from random import Random
 
 from msgspec import Struct, json
 
-from .fight import SEATS, Fight, Move
+from .fight import SEATS, Command, Fight, Move
 from .figures import Unsound, require
 from .hosts import Host, Keys, Sizes
 from .processes import Service
@@ -50,6 +50,7 @@ class Sender(Struct):
     table: Table
     moves: Iterator[Move]
     sent_at: float = 0
+    command: Command = {}
     deaf: int = 0  # Sockets that have yet to hear of it.
 
 
@@ -156,7 +157,7 @@ class Load:
     def _send(self, sender: Sender) -> None:
         seat, command = next(sender.moves)
         socket, id = sender.table.sockets[seat], new_id()
-        self._flying[id] = sender
+        self._flying[id], sender.command = sender, command
         sender.deaf, sender.sent_at = len(SEATS), time.perf_counter()
         socket.send({"type": "command", "id": id, "seen": socket.seq, "command": command})
 
@@ -186,14 +187,20 @@ class Load:
 
 @asynccontextmanager
 async def seated(
-    host: Host, tables: int, *, hot: bool = False, sticky: bool = False, at: Service | None = None
+    host: Host,
+    tables: int,
+    *,
+    hot: bool = False,
+    sticky: bool = False,
+    at: Service | None = None,
+    kind: type[Load] = Load,
 ) -> AsyncIterator[Load]:
     """At a hot table all six seats send at once. At any other they take turns.
 
     Each table's sockets are dealt out among the host's servers, unless they are `sticky` (the tables are
     dealt out instead) or all `at` one.
     """
-    load = Load(host, [at] if at else host.servers)
+    load = kind(host, [at] if at else host.servers)
     try:
         for first in range(0, tables, AT_ONCE):
             seeds = range(tables)[first:][:AT_ONCE]

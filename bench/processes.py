@@ -3,12 +3,12 @@
 import os
 import socket
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -21,6 +21,7 @@ HOST = "127.0.0.1"
 HOST_KEY = "the-benchmark-makes-its-own-tables"
 RATE_LIMIT = 1_000_000  # The limiter does its work, and never refuses.
 ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("TOKENFLIP_")}
+BASELINE = "6ebca36"  # The commit that 0.1.0 was released from.
 
 
 @dataclass(frozen=True)
@@ -64,14 +65,14 @@ def new_folder(options: Options) -> Path:
 
 
 @contextmanager
-def service(options: Options, *command: object) -> Iterator[Service]:
+def service(options: Options, *command: object, source: Path = ROOT) -> Iterator[Service]:
     """Run a command, with a free port in place of "PORT", and wait until it listens."""
     with socket.create_server((HOST, 0)) as probe:
         port = probe.getsockname()[1]
     words = [str(port if word == "PORT" else word) for word in command]
     log = new_folder(options) / "output"
     with log.open("wb") as output:
-        process = subprocess.Popen(words, stdout=output, stderr=output, cwd=ROOT, env=ENVIRONMENT)
+        process = subprocess.Popen(words, stdout=output, stderr=output, cwd=ROOT, env=_environment(source))
     try:
         deadline = time.monotonic() + 60
         while not _listens(port):
@@ -87,6 +88,12 @@ def service(options: Options, *command: object) -> Iterator[Service]:
         # A profile is written on a graceful stop. Nothing else needs one.
         process.terminate() if "cProfile" in words else process.kill()
         process.wait()
+
+
+def _environment(source: Path) -> dict[str, str]:
+    path = os.pathsep.join(str(source / part) for part in ("rules", "server"))
+    # Some rows lay their tables on a Redis that does not sync.
+    return ENVIRONMENT | {"PYTHONPATH": path, "TOKENFLIP_TRUST_REDIS": "1"}
 
 
 def _listens(port: int) -> bool:
@@ -117,19 +124,33 @@ def sqlite(options: Options) -> Iterator[Store]:
 STORES: tuple[Callable[[Options], AbstractContextManager[Store]], ...] = (sqlite, redis)
 
 
+@cache
+def baseline(options: Options) -> Path | None:
+    """The source of 0.1.0, unless this checkout lacks its commit."""
+    folder = new_folder(options)
+    command = ["git", "archive", "--output", folder / "source.tar", BASELINE]
+    if subprocess.run([str(word) for word in command], cwd=ROOT).returncode:
+        return None
+    subprocess.run(["tar", "-xf", "source.tar"], cwd=folder, check=True)
+    return folder
+
+
 @contextmanager
-def tokenflip(options: Options, store: Store) -> Iterator[Service]:
+def tokenflip(
+    options: Options, store: Store, *, source: Path = ROOT, rate_limit: int = RATE_LIMIT
+) -> Iterator[Service]:
     profiler = ("-m", "cProfile", "-o", options.profile) if options.profile else ()
-    flags = ("--port", "PORT", "--host-key", HOST_KEY, "--rate-limit", RATE_LIMIT, *store.flags)
-    with service(options, sys.executable, *profiler, "-m", "tokenflip_server", "serve", *flags) as started:
+    flags = ("--port", "PORT", "--host-key", HOST_KEY, "--rate-limit", rate_limit, *store.flags)
+    command = (options.python, *profiler, "-m", "tokenflip_server", "serve", *flags)
+    with service(options, *command, source=source) as started:
         yield started
 
 
-def table_command(store: Store, *arguments: object) -> Usage:
+def table_command(options: Options, store: Store, *arguments: object) -> Usage:
     """Run `tokenflip table …` to its end."""
-    command = [sys.executable, "-m", "bench.stopwatch", "table", *map(str, arguments), *store.flags]
+    command = [str(options.python), "-m", "bench.stopwatch", "table", *map(str, arguments), *store.flags]
     peak = 0
-    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT, env=ENVIRONMENT) as process:
+    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT, env=_environment(ROOT)) as process:
         watched = psutil.Process(process.pid)
         # Sampled, as the peak that the system keeps for a child starts at its parent's size.
         while process.poll() is None:

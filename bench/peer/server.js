@@ -6,29 +6,20 @@ import { createServer } from "node:http";
 import { createShardedAdapter } from "@socket.io/redis-adapter";
 import { Redis } from "ioredis";
 import { Server } from "socket.io";
+import { inBatches, oneByOne } from "./stores.js";
 
-const [port, redisPort, updateBytes, entryBytes] = process.argv.slice(2).map(Number);
+const [port, redisPort, updateBytes, entryBytes] = process.argv.slice(2, 6).map(Number);
+const batched = process.argv[6] === "batched";
 
-const FLIP = `
-local pool, log, stored = unpack(KEYS)
-local from, to, entry = unpack(ARGV)
-local seq = redis.call('GET', stored)
-if seq then return {'duplicate', tonumber(seq)} end
-if tonumber(redis.call('HGET', pool, from)) < 1 then return {'not_enough'} end
-seq = redis.call('RPUSH', log, entry)
-redis.call('SET', stored, seq, 'EX', 600)
-return {'stored', seq, redis.call('HINCRBY', pool, from, -1), redis.call('HINCRBY', pool, to, 1)}
-`;
-
-const redis = new Redis(redisPort, "127.0.0.1", { enableAutoPipelining: true });
-redis.defineCommand("flip", { numberOfKeys: 3, lua: FLIP });
+const redis = new Redis(redisPort, "127.0.0.1", { enableAutoPipelining: !batched });
+const store = (batched ? inBatches : oneByOne)(redis);
 
 const http = createServer();
 const io = new Server(http, {
   transports: ["websocket"],
   perMessageDeflate: false,
   serveClient: false,
-  adapter: createShardedAdapter(redis, redis.duplicate()),
+  ...(batched ? {} : { adapter: createShardedAdapter(redis, redis.duplicate()) }),
 });
 
 io.engine.on("connection", (raw) => {
@@ -68,15 +59,7 @@ async function flip(socket, frame) {
   const [from, to] = by === "dm" ? ["dm", "players"] : ["players", "dm"];
   const at = Date.now();
   const entry = JSON.stringify(padEntry({ id, by, at, text: "" }));
-  const stored = `${table}:stored:${by}:${id}`;
-  const [result, seq, left, gained] = await redis.flip(
-    `${table}:pool`,
-    `${table}:log`,
-    stored,
-    from,
-    to,
-    entry,
-  );
+  const [result, seq, left, gained] = await store(table, `${by}:${id}`, from, to, entry);
 
   if (result === "stored") {
     // As in Tokenflip, the update is the sender's acknowledgement too.

@@ -4,15 +4,18 @@ from collections.abc import Callable, Iterator
 
 from ..figures import Figure
 from ..options import Options
-from .growth import growth
+from .chores import backups, looking_back, setting_up
+from .club import club
 from .idle import idle
 from .latency import latency
 from .ledger import ledger
 from .module import module
+from .neighbours import neighbours
 from .offers import offers
+from .phone import campaign_on_phone, every_limit, opening
 from .screens import screens
 from .spends import spends
-from .throughput import everysec, hot, split, sqlite, sticky, throughput
+from .throughput import hot, sqlite, sticky, throughput
 from .waits import playtest, start
 
 Row = Callable[[Options], Iterator[Figure]]
@@ -20,21 +23,26 @@ Row = Callable[[Options], Iterator[Figure]]
 ROWS: dict[str, Row] = {
     row.__name__: row
     for row in (
+        opening,
+        campaign_on_phone,
+        every_limit,
+        screens,
+        module,
+        offers,
+        spends,
+        looking_back,
+        setting_up,
+        playtest,
+        club,
+        neighbours,
         throughput,
         hot,
         sticky,
-        split,
-        everysec,
         sqlite,
         latency,
         idle,
         ledger,
-        growth,
-        offers,
-        screens,
-        module,
-        spends,
+        backups,
         start,
-        playtest,
     )
 }

@@ -9,7 +9,7 @@ import uvloop
 from .. import hosts, processes
 from ..caller import Caller
 from ..campaigns import LONG, SHORT, campaign
-from ..fight import REFUND, new_npc, new_roll
+from ..fight import REFUND, new_roll
 from ..figures import Figure, in_turn, ratios
 from ..hosts import Keys
 from ..options import Options
@@ -17,11 +17,8 @@ from ..options import Options
 FRESH = 0
 REPEATS = 10
 COMPARISONS = (
-    ("boost", "a Boost", SHORT),
     ("boost", "a Boost", FRESH),
-    ("flashback", "a Flashback", FRESH),
     ("cold_load", "a cold load", SHORT),
-    ("welcome", "a welcome", SHORT),
 )
 
 Waits = defaultdict[tuple[str, int], list[float]]  # Milliseconds, by what was timed and the ledger's length.
@@ -34,7 +31,7 @@ def ledger(options: Options) -> Iterator[Figure]:
         waits: Waits = defaultdict(list)
         with new_store(options) as store:
             for played in campaigns.values():
-                played.copy_to(store)
+                played.copy_to(options, store)
             tables = [(entries, played.keys) for entries, played in campaigns.items()]
             for _ in range(options.rounds):
                 tables.reverse()
@@ -42,8 +39,7 @@ def ledger(options: Options) -> Iterator[Figure]:
                     waits[measure].append(median(samples))
 
         for key, what, other in COMPARISONS:
-            if other == SHORT:
-                yield Figure(f"{store.key}_long_{key}_ms", f"{store.name}: {what}", waits[key, LONG], "ms")
+            yield Figure(f"{store.key}_long_{key}_ms", f"{store.name}: {what}", waits[key, LONG], "ms")
             name, against = ("fresh", "a fresh table's") if other == FRESH else ("short", "at 1,000 entries")
             paired = ratios(waits[key, LONG], waits[key, other])
             label = f"{store.name}: {what}, against {against}"
@@ -55,14 +51,11 @@ async def _round(options: Options, store: processes.Store, tables: list[tuple[in
     waits: Waits = defaultdict(list)
     async with hosts.tokenflip(options, store) as host:
         fresh = await host.lay_table()
-        async with host.call(fresh) as dm:
-            await dm.play(new_npc(0))
         for entries, keys in tables:
             async with host.call(keys) as dm:
                 waits["cold_load", entries].append(dm.waited)
         for entries, keys in in_turn([*tables, (FRESH, fresh)], REPEATS):
             async with host.call(keys) as dm:
-                waits["welcome", entries].append(dm.waited)
                 await _spend(dm, entries, waits)
     return waits
 
@@ -71,7 +64,4 @@ async def _spend(dm: Caller, entries: int, waits: Waits) -> None:
     await dm.play(report := new_roll("ana"))
     await dm.play({"op": "boost", "roll": report["roll"], "as": "ana"})
     waits["boost", entries].append(dm.waited)
-    await dm.play({"op": "flashback", "npc": "npc-0", "to": "indifferent", "as": "ana"})
-    waits["flashback", entries].append(dm.waited)
-    resolve = {"op": "resolve_roll", "roll": report["roll"]}
-    await dm.play_all([resolve, new_npc(0) | {"forget": ["ana"]}, REFUND, REFUND])
+    await dm.play_all([{"op": "resolve_roll", "roll": report["roll"]}, REFUND])

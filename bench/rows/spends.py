@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import partial
 from secrets import token_hex
+from statistics import median
 
 from tokenflip_widget import Client
 
@@ -15,14 +16,14 @@ from ..fight import PLAYERS
 from ..figures import Figure
 from ..options import Options
 
-REPEATS = 20
+REPEATS = 12
 
 
 def spends(options: Options) -> Iterator[Figure]:
     """Each option through the Python client, on SQLite with 500 NPCs"""
     played, waits = campaign(options, SHORT), defaultdict(list)
     with processes.sqlite(options) as store:
-        played.copy_to(store)
+        played.copy_to(options, store)
         with processes.tokenflip(options, store) as server, Client(played.keys.link(server)) as dm:
             dm.configure(spend_for_others=True, level_cap=False)
             for npc in random.sample(range(NPCS), REPEATS):
@@ -30,8 +31,10 @@ def spends(options: Options) -> Iterator[Figure]:
                     began = time.perf_counter()
                     call()
                     waits[op].append(1000 * (time.perf_counter() - began))
-    for op, samples in waits.items():
-        yield Figure(f"client_{op}_ms", f"`{op}`", samples, "ms")
+    medians = {op: median(samples) for op, samples in waits.items()}
+    yield Figure("client_option_ms", f"Any of {len(medians)} options", list(medians.values()), "ms")
+    slowest = max(medians, key=medians.__getitem__)
+    yield Figure("client_slowest_ms", f"The slowest, `{slowest}`", waits[slowest], "ms")
 
 
 def _calls(dm: Client, npc: str) -> Iterator[tuple[str, Callable[[], object]]]:
