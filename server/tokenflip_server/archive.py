@@ -1,6 +1,6 @@
 """A table as a JSON Lines file: a header, then each line of its ledger. Both ways run in flat memory."""
 
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncGenerator, Iterator
 from hashlib import sha256
 from io import TextIOWrapper
 from itertools import count
@@ -53,7 +53,7 @@ class Marker:
         return b'{"mark":%d%b' % (10**14 + int.from_bytes(self._so_far.digest()[:6]), rest)
 
 
-async def export(store: Store, table: str, *, with_keys: bool) -> AsyncIterator[bytes]:
+async def export(store: Store, table: str, *, with_keys: bool) -> AsyncGenerator[bytes, None]:
     campaign = await tables.fetch(store, table)
     last, marked = campaign.table.seq, Marker()
     yield encode(Header(FORMAT, table, last, crc32(table.encode()))) + b"\n"

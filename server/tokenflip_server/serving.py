@@ -14,7 +14,7 @@ from aiohttp.http import HttpProcessingError
 
 from . import limits, metrics
 from .app import Routes
-from .door import Door
+from .gateway import Gateway
 from .introduction import introduce
 from .scribe import Scribe
 from .stores import Store, StoreError
@@ -52,12 +52,12 @@ async def serve(
     logging.getLogger("aiohttp.server").addFilter(_worth_logging)
 
     scribe = Scribe(store)
-    door = Door(scribe, rate_limit)
+    gateway = Gateway(scribe, rate_limit)
     metrics.BUILD.info({"version": version("tokenflip")})
-    metrics.SOCKETS.set_function(lambda: len(door.sockets))
-    metrics.TABLES.set_function(lambda: len(scribe.rooms))
-    app = Routes(door=door, public_url=public_url, host_key=host_key, host=host).app()
-    app.on_shutdown.append(lambda _: door.close())
+    metrics.SOCKETS.set_function(lambda: len(gateway.sockets))
+    metrics.TABLES.set_function(scribe.tables_in_use)
+    app = Routes(gateway, public_url=public_url, host_key=host_key, host=host).app()
+    app.on_shutdown.append(lambda _: gateway.close())
 
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
     for number in (signal.SIGINT, signal.SIGTERM, HANG_UP):
@@ -66,7 +66,7 @@ async def serve(
 
     async with AsyncExitStack() as stack:
         writing = asyncio.create_task(scribe.run())
-        stack.callback(asyncio.create_task(door.keep_time()).cancel)
+        stack.callback(asyncio.create_task(gateway.heartbeat()).cancel)
         writing.add_done_callback(lambda _: stop.set())
         runner = web.AppRunner(
             app, access_log=None, shutdown_timeout=5, keepalive_timeout=limits.IDLE_HTTP_SECONDS
@@ -87,7 +87,7 @@ async def serve(
         gc.freeze()  # Spares each collection a walk through everything that was imported.
         gc.set_threshold(20_000)  # A batch makes thousands of short-lived objects, and no cycles.
         await stop.wait()
-        log.info("Stopping. Sockets to close: %d.", len(door.sockets))
+        log.info("Stopping. Sockets to close: %d.", len(gateway.sockets))
 
 
 def _allow_sockets() -> None:

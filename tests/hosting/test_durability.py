@@ -2,10 +2,10 @@
 
 import re
 import resource
-import shlex
 import shutil
 import signal
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
@@ -60,8 +60,9 @@ def test_a_redis_that_can_lose_writes_is_refused_until_the_printed_commands_are_
     run("table", "create", "Vouched for", "--trust-redis", *redis.flags)
     run("table", "export", "Vouched for", *redis.flags)  # Nothing stands between a host and a backup.
 
-    for mend in re.findall(r"redis-cli (.*)", served.stderr):
-        client.execute_command(*shlex.split(mend))
+    for mend in re.findall(r"redis-cli .*", served.stderr):
+        assert f" -p {redis.port} " in mend
+        assert subprocess.check_output(mend, shell=True) == b"OK\n"
     redis.command[2:] = []  # Only what was written down outlasts a restart.
     eventually(lambda: "rewrite finished successfully" in redis.output())
     redis.kill()
@@ -88,7 +89,7 @@ def test_a_redis_that_hides_its_settings_is_judged_by_how_it_behaves(own_redis, 
     assert "CONFIG SET appendonly yes" in failure("table", "create", "Mine", *restricted)
 
     blind = as_user(own_redis, redis_client, f"{REDIS_USER} -info")
-    assert "+info" in failure("table", "create", "Mine", *blind)
+    assert "ACL SETUSER club +info" in failure("table", "create", "Mine", *blind)
     run("table", "create", "Mine", *blind, env={"TOKENFLIP_TRUST_REDIS": "1"})
 
 

@@ -62,6 +62,11 @@ def test_nothing_is_told_that_a_replica_which_could_be_promoted_lacks(start_serv
 
 def test_the_survivor_of_a_pair_has_everything_and_plays_on(start_server, stack, tmp_path, wire):
     redis = stack.enter_context(Sentinels(tmp_path, replicas=1, sentinels=1))
+    (replica := redis.replicas[0]).client.config_set("maxmemory-policy", "allkeys-lru")
+    mend = f"-p {replica.port} --askpass CONFIG SET maxmemory-policy noeviction"
+    assert mend in failure("table", "create", "Mine", *redis.flags)
+    replica.client.config_set("maxmemory-policy", "noeviction")
+
     dead = stack.enter_context(socket.socket())
     dead.bind(("127.0.0.1", 0))
     server = start_server(store=["--redis", redis.url.replace("@", f"@127.0.0.1:{dead.getsockname()[1]},")])

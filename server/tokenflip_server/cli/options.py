@@ -52,7 +52,7 @@ def with_store(*, adds_tables: bool = False) -> Decorator:
         async def session(store: Store, options: dict[str, Any]) -> None:
             try:
                 if adds_tables and (dangers := await store.dangers()):
-                    raise click.ClickException(f"{dangers}\nTo vouch for it as it is, add --trust-redis.")
+                    raise click.ClickException(f"{dangers}To vouch for it as it is, add --trust-redis.")
                 await command(store, **options)
             finally:
                 await store.close()

@@ -170,12 +170,18 @@ class RedisStore(Store):
         await self._call("SET", _note(name), value)
 
     async def dangers(self) -> str | None:
-        await self._call("PING")
+        if self._trusted:
+            return None
         try:
             async with asyncio.timeout(JUDGING_SECONDS):
-                return None if self._trusted else await dangers(self._redis)
+                found = [await dangers(self._redis)]
+                for replica in await self._replicas.clients() if self._replicas else ():
+                    with suppress(*FAULTS):  # One that is down must not keep a server from starting.
+                        async with replica:
+                            found.append(await dangers(replica))
         except FAULTS as error:
             raise _failure(error) from error
+        return "\n".join(filter(None, found)) or None
 
     async def _try_writing(self) -> None:
         # The padding is never written, but takes up Redis's memory as a command would.

@@ -1,9 +1,11 @@
 """Whether a Redis can lose a write that it has answered, by its settings or else by how it behaves."""
 
 import secrets
+import shlex
 from time import perf_counter
+from typing import Any
 
-from redis.asyncio import Redis
+from redis.asyncio import Redis, SSLConnection, UnixDomainSocketConnection
 from redis.exceptions import ResponseError
 
 from .redis_pool import NOWHERE
@@ -21,6 +23,9 @@ SLOWER_SHARE = 0.65  # Noise alone gives a half.
 
 async def dangers(redis: Redis) -> str | None:
     """What is wrong, and the commands that mend it."""
+    connection = await redis.connection_pool.get_connection()  # type: ignore[no-untyped-call]
+    cli = _redis_cli(connection)
+    await redis.connection_pool.release(connection)
     try:
         found = await redis.config_get(*DURABLE)
     except ResponseError:
@@ -28,10 +33,11 @@ async def dangers(redis: Redis) -> str | None:
     if found.keys() != DURABLE.keys():
         try:
             found = await _observed(redis) | found
-        except ResponseError:
+        except ResponseError as error:
+            user = connection.username or "default"
             return (
-                "Redis does not show whether it can lose writes. Let Tokenflip's user look:\n\n"
-                "  redis-cli ACL SETUSER USER +info '&tokenflip:*'"
+                f"Redis does not show whether it can lose writes ({error}). Let Tokenflip's user look:\n\n"
+                f"  {cli} {shlex.join(['ACL', 'SETUSER', user, '+info', '&tokenflip:*'])}\n"
             )
     if str(found["maxmemory-policy"]).startswith("volatile-"):  # It spares keys that never expire.
         del found["maxmemory-policy"]
@@ -39,23 +45,35 @@ async def dangers(redis: Redis) -> str | None:
     if not wrong:
         return None
     has = ", ".join(f"`{name} {found[name]}`" for name in wrong)
-    mends = "".join(f"  redis-cli CONFIG SET {name} {value}\n" for name, value in wrong.items())
+    mends = "".join(f"  {cli} CONFIG SET {name} {value}\n" for name, value in wrong.items())
     return (
-        f"This Redis can lose tables or commands: it has {has}. Mend it:\n\n"
-        f"{mends}  redis-cli CONFIG REWRITE\n\n"
-        "If Redis was started without a configuration file, or is a managed one, "
-        "put those settings wherever it gets them from."
+        f"Redis can lose tables or commands: it has {has}. Mend it:\n\n{mends}  {cli} CONFIG REWRITE\n\n"
+        "If it is a managed Redis, or has no configuration file, set those wherever its settings come from.\n"
     )
+
+
+def _redis_cli(connection: Any) -> str:
+    """The start of a command for the Redis that this connection reaches."""
+    if isinstance(connection, UnixDomainSocketConnection):
+        where = ["-s", connection.path]
+    else:
+        where = ["-h", connection.host, "-p", str(connection.port)]
+    where += ["--tls"] * isinstance(connection, SSLConnection) + ["--askpass"] * bool(connection.password)
+    return shlex.join(["redis-cli", *where])
 
 
 async def _observed(redis: Redis) -> dict[str, str]:
     info = await redis.info()
     logs = bool(info.get("aof_enabled"))
-    return {
+    found = {
         "appendonly": "yes" if logs else "no",
-        "appendfsync": "always" if logs and await _waits_for_its_disk(redis) else "everysec (it seems)",
         "maxmemory-policy": info.get("maxmemory_policy", "unknown"),
     }
+    if info.get("role") != "slave":  # A replica takes no writes to time.
+        found["appendfsync"] = (
+            "always" if logs and await _waits_for_its_disk(redis) else "everysec (it seems)"
+        )
+    return found
 
 
 async def _waits_for_its_disk(redis: Redis) -> bool:

@@ -8,11 +8,11 @@ import re
 from time import monotonic
 from typing import Any
 
-from redis.asyncio import SentinelConnectionPool
+from redis.asyncio import Redis, SentinelConnectionPool
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import RedisError, ResponseError
 
-from .redis_pool import NOWHERE, ask
+from .redis_pool import ACCOUNT, NOWHERE, OPTIONS, TIMEOUT, ask
 
 SURVEY_SECONDS = 0.2  # Less than a failover takes.
 WAIT_MS = 1000
@@ -28,8 +28,18 @@ class Unconfirmed(RedisError):
 class Replicas:
     def __init__(self, pool: SentinelConnectionPool) -> None:
         self._sentinels, self._service = pool.sentinel_manager, pool.service_name
+        self._settings = pool.connection_kwargs
         self._primary: tuple[str, int] | None = None
         self._needed, self._surveyed_at = 0, 0.0
+
+    async def clients(self) -> list[Redis]:
+        """One for each replica that is up. The caller closes them."""
+        account = {name: self._settings[name] for name in ACCOUNT}
+        addresses = await self._sentinels.discover_slaves(self._service)
+        return [
+            Redis(host=host, port=port, socket_timeout=TIMEOUT, **account, **OPTIONS)
+            for host, port in addresses
+        ]
 
     async def expect(self, connection: Any) -> int:
         """How many replicas must confirm the next command. Raises if they could not."""
