@@ -26,7 +26,7 @@ HEADERS = {
 
 @dataclass(frozen=True)
 class Routes:
-    door: Gateway
+    gateway: Gateway
     _: KW_ONLY
     public_url: str | None
     host_key: str | None
@@ -34,8 +34,8 @@ class Routes:
     files: dict[str, pages.File] = field(default_factory=pages.read_bundle)
 
     def app(self) -> web.Application:
-        downloads = Downloads(self.door)
-        new_tables = NewTables(self.door.scribe.store, self.origins, self.host_key)
+        downloads = Downloads(self.gateway)
+        new_tables = NewTables(self.gateway.scribe.store, self.origins, self.host_key)
         app = web.Application(client_max_size=limits.FRAME_BYTES)
         app.on_response_prepare.append(_add_headers)
         app.add_routes(
@@ -96,7 +96,7 @@ class Routes:
             link = keys.link(self.origins.for_others(request), table)
         except Refusal as refusal:
             return explanation(refusal.code, refusal.message)
-        return await self.door.serve(request, table, link)
+        return await self.gateway.serve(request, table, link)
 
     async def address(self, request: web.Request) -> web.Response:
         return web.json_response({"origin": self.origins.for_others(request)})
@@ -110,7 +110,7 @@ class Routes:
 
     async def health(self, request: web.Request) -> web.Response:
         """A proxy asks only about reading: a server whose store is full still shows tables, and says why."""
-        store = self.door.scribe.store
+        store = self.gateway.scribe.store
         await (store.note("health") if request.query.get("only") == "reading" else store.probe())
         return web.json_response({"status": "ok"})
 
