@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.page.screen import SMALL_PHONE, fill, press, submit
+from tests.page.screen import PHONE, SMALL_PHONE, fill, press, submit
 
 
 def option(screen, name):
@@ -100,6 +100,22 @@ def test_a_refusal_and_a_required_story_are_in_sight(dm, visit):
     ana.tap(ana.opener("tokens"))
     ana.tap(option(ana, "Boost +1d6"))
     expect(ana.page.get_by_role("alert")).to_be_in_viewport(ratio=0.99)
+    expect(ana.sheet.get_by_label("Story")).to_be_in_viewport(ratio=0.99)
     fill(ana.sheet, {"Story": "A deep breath"})
+    for _ in "close", "open":
+        ana.tap(ana.opener("tokens"))
     press(ana.sheet, "Boost +1d6")
     expect(ana.sheet.locator("q")).to_have_text("A deep breath")
+
+
+def test_a_tap_that_puts_the_sheet_away_buys_nothing_under_it(dm, visit):
+    dm.do("report_roll", roll="own", kind="check", d20s=[8], as_="ana")
+    ana = visit(dm.invite("ana"), PHONE)
+    under = ana.panel("own").get_by_role("button", name="Boost +2d6")
+    expect(under).to_be_in_viewport(ratio=0.99)
+    box = under.bounding_box()
+    ana.tap(ana.opener("inspiration"))
+    expect(ana.sheet).to_contain_text("Your open roll has buttons of its own")
+    ana.page.touchscreen.tap(box["x"] + 20, box["y"] + box["height"] / 2)
+    expect(ana.sheet).to_be_hidden()
+    assert ana.frames("command") == []

@@ -18,19 +18,23 @@ import { offerButton, offerGroup, storyInput } from "./offer.js";
 export function byHand(seat, currency, { close, more }) {
   /** @type {Map<number, Entry>} */
   const heard = new Map();
-  const story = storyInput();
+  const story = storyInput(seat, currency);
   const tier = groupTierField();
   const refused = h("p.tokenflip-empty", { hidden: true });
   const offers = offerGroup(
+    seat,
     { label: t("Purse.ByHand"), control: (offer) => offerButton(seat, offer, story, showReceipt) },
     tier.element,
     story.input,
   );
   const idea = t(`Purse.${currency}.${seat.role === "dm" ? "DmIdea" : "Idea"}`);
-  const choosing = h("div.tokenflip-stack", h("small", idea), refused, offers.element, more);
+  const hasRoll = Object.values(seat.view.rolls).some(
+    (roll) => roll.player === seat.player && seat.connection.isOpen(roll),
+  );
+  const hint = h("small", idea, hasRoll && [" ", h("b", t("Purse.OpenRoll"))]);
+  const choosing = h("div.tokenflip-stack", hint, refused, offers.element, more);
 
-  const element = live(seat, "tokenflip-by-hand", choosing, ({ settings }, change) => {
-    offers.element.toggleAttribute("data-story-first", settings.require_story);
+  const element = live(seat, "tokenflip-by-hand", choosing, (_view, change) => {
     for (const entry of change?.entries ?? []) heard.set(entry.seq, entry);
     ask();
   });

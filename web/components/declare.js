@@ -17,8 +17,8 @@ export function declarePicker(seat, upcoming, { compact = false } = {}) {
   let offers = [];
   /** @type {Map<string, RollSpend>} By spend, since one size of Boost replaces another. */
   let ticked = new Map();
-  const story = storyInput();
-  const group = offerGroup({ label: t("Roll.Declare"), compact, control: tickBox }, story.input);
+  const story = storyInput(seat);
+  const group = offerGroup(seat, { label: t("Roll.Declare"), compact, control: tickBox }, story.input);
 
   /** @param {RollSpend} command */
   function isTicked(command) {
@@ -56,7 +56,7 @@ export function declarePicker(seat, upcoming, { compact = false } = {}) {
   /** @param {RollSpend[]} commands */
   function setDeclared(commands) {
     ticked = new Map(commands.map((command) => [spendOf(command), command]));
-    story.input.value = commands[0]?.story ?? "";
+    story.write(commands[0]?.story ?? "");
     render();
   }
 

@@ -7,6 +7,7 @@ import { Refusal } from "../client/refusal.js";
 import { h, keyed, redrawn } from "./dom.js";
 import { t } from "./i18n.js";
 import { onPress } from "./kit/buttons.js";
+import { remembered } from "./kit/memory.js";
 
 /**
  * @typedef {object} Ranked
@@ -20,13 +21,14 @@ const ON_ONE_LINE = 4;
 
 /**
  * A grid of offers with `extras` under it. A compact one is a single line, until its last button unfolds it.
+ * @param {Seat} seat
  * @param {object} look
  * @param {string} look.label
  * @param {boolean} [look.compact]
  * @param {(offer: Offer) => {element: HTMLElement, show: (offer: Offer) => void}} look.control
  * @param {Child[]} extras
  */
-export function offerGroup({ label, compact = false, control }, ...extras) {
+export function offerGroup(seat, { label, compact = false, control }, ...extras) {
   const list = h("div.tokenflip-contents");
   const more = t("Roll.Unfold");
   const toggle = h(
@@ -61,6 +63,7 @@ export function offerGroup({ label, compact = false, control }, ...extras) {
   /** @param {Offer[]} offers */
   function show(offers) {
     element.hidden = !offers.length;
+    element.toggleAttribute("data-needs-story", seat.view.settings.require_story);
     showControls(ranked(offers).map((each) => [offerKey(each.offer.command), each]));
   }
 
@@ -93,7 +96,7 @@ export function offerButton(seat, offer, story, onBought) {
     if (offer.why_not) throw new Refusal("forbidden", offer.why_not);
     const told = story.read();
     const seq = await seat.send({ ...offer.command, story: told });
-    if (story.read() === told) story.input.value = "";
+    if (story.read() === told) story.write("");
     onBought?.(seq);
   }
 
@@ -140,17 +143,35 @@ export function spendOf(command) {
   return command.op === "spend" ? `spend ${command.spend}` : command.op;
 }
 
-/** Where the spender says how it happens. */
-export function storyInput() {
+/**
+ * Where the spender says how it happens.
+ * @param {Seat} seat
+ * @param {string} [subject] With one, what is typed outlasts a redrawn card or a closed sheet.
+ */
+export function storyInput(seat, subject) {
+  const draft = subject ? remembered(seat, `story ${subject}`, { draft: true }) : undefined;
   const input = h("input.tokenflip-story", {
     type: "text",
     autocomplete: "off",
+    value: draft?.get(),
     placeholder: t("Roll.StoryHint"),
     "aria-label": t("Field.Story"),
+    oninput: keep,
   });
   // A chat card or a roll dialog may sit in a form of Foundry's, which Enter would send.
   input.addEventListener("keydown", (event) => event.key === "Enter" && event.preventDefault());
-  return { input, read: () => input.value.trim() || undefined };
+
+  function keep() {
+    draft?.set(input.value || undefined);
+  }
+
+  /** @param {string} text */
+  function write(text) {
+    input.value = text;
+    keep();
+  }
+
+  return { input, write, read: () => input.value.trim() || undefined };
 }
 
 /**

@@ -30,10 +30,11 @@ export function rollPanel(seat, id, { summary = false, compact = false, more } =
   const showFacts = redrawn(facts, (/** @type {{roll?: TableRoll, names: unknown}} */ { roll }) =>
     roll ? [summary && rollSummary(roll, seat.view), rollRecord(roll, seat.view)] : [],
   );
-  const story = storyInput();
+  const story = storyInput(seat, `roll ${id}`);
   const tier = groupTierField();
   const controls = rollControls(seat, id);
   const offers = offerGroup(
+    seat,
     { label: t("Roll.Offers"), compact, control: (offer) => offerButton(seat, offer, story) },
     tier.element,
     story.input,

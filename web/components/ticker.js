@@ -9,7 +9,8 @@ import { live } from "./kit/live.js";
 export function ticker(seat) {
   const element = live(seat, "tokenflip-ticker", [], (_view, change) => {
     const entry = change?.entries.at(-1);
-    if (entry && entry.op !== "hidden") fill(element, h("p", h("span", entry.text)));
+    if (!entry || entry.op === "hidden") return;
+    fill(element, h("p", h("span", entry.about ? h("q", entry.story) : entry.text)));
   });
   element.role = "status";
   return element;
