@@ -91,9 +91,9 @@ def test_every_command_is_played_through_its_method(evening, wire):
     )
     dm.end_session()
 
-    assert (dm.table.items, list(dm.table.npcs), dm.table.players["ana"].character.name) == (
+    assert (dm.table.items, [npc.name for npc in dm.table.npcs.values()], dm.table.players["ana"].character.name) == (
         {},
-        ["oswin"],
+        ["Brother Oswin", "Old Tam"],
         "Lyra",
     )
     assert {entry.op for entry in dm.history()} >= COMMANDS.keys()
@@ -147,7 +147,8 @@ def test_what_a_newer_server_adds_is_ignored(evening, client, monkeypatch):
         waiting.text = json.dumps(frame)
         return '{"type": "weather"}'
 
-    link, offered = evening.invite("Ana"), evening.offers(Upcoming("check"), as_="Ana")
+    link = evening.invite("Ana")
+    offered = client(link).offers(Upcoming("check"))
     monkeypatch.setattr(ClientConnection, "recv", receive_newer)
     ana = client(link)
     assert (ana.table.players, ana.table.proposals) == (evening.table.players, {})

@@ -88,6 +88,8 @@ def test_a_dm_plays_from_jupyterlab(lab, browser, start_server, client, wire):
     # The notebook's own tabs.
     page.get_by_role("tab", name="Playtest").click()
     page.get_by_label("Boost", exact=False).first.fill("2")
+    page.get_by_label("The DM is").focus()
+    page.keyboard.type("mx")
     press(page, "Compare")
     expect(page.locator(".tokenflip-report")).to_contain_text("1 token → 2 tokens")
     press(page, "Apply to the table")
@@ -114,6 +116,7 @@ def test_a_dm_plays_from_jupyterlab(lab, browser, start_server, client, wire):
     expect(cells.nth(1).locator(".jp-OutputArea-output")).to_have_text(
         re.compile(r"^Refused: .*'courage'.*\.\s*$")
     )
+    panel.locator("nav button").first.focus()
     page.keyboard.press("ControlOrMeta+s")
     notebook = lab.folder / "campaign.ipynb"
     eventually(lambda: "Refused" in notebook.read_text("utf-8"))

@@ -4,8 +4,8 @@ import json
 import threading
 import time
 
-import ipywidgets
 import pytest
+from ipywidgets.embed import dependency_state
 from ipywidgets.widgets.widget import _instances as widgets
 
 from tests.support.processes import eventually
@@ -41,7 +41,7 @@ def test_the_dms_key_never_reaches_the_browser(evening, browser_end, client, mon
     assert (saved.read_text().strip(), saved.stat().st_mode & 0o777) == (evening.link.url, 0o600)
     keys += [player.key, evening.link.key, evening.rotate().key]
     browser_end.hears(type="update", seq=evening.award("Ana", "bond").seq)
-    seen = json.dumps([browser_end.frames, ipywidgets.Widget.get_manager_state()])
+    seen = json.dumps([browser_end.frames, dependency_state(evening.panel())])
     assert len(set(keys)) == 4
     assert not [key for key in keys if key in seen]
     with pytest.raises(BadLink):

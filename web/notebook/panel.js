@@ -31,8 +31,7 @@ export default function panel() {
     render({ el }) {
       let laidOut = false;
       const root = mounted("tokenflip tokenflip-notebook", status(connection), (signal) => {
-        // Or a letter typed at a button or a list would be one of Jupyter's commands.
-        (root.closest(".tokenflip-tabs") ?? root).setAttribute("data-lm-suppress-shortcuts", "true");
+        holdShortcuts(root.closest(".tokenflip-tabs") ?? root, signal);
         connection.on("change", layOut, signal);
         layOut();
       });
@@ -47,6 +46,21 @@ export default function panel() {
       return () => root.remove();
     },
   };
+}
+
+/**
+ * A letter typed at a button or a list would be one of Jupyter's commands. Only Save is let through.
+ * Jupyter heeds the mark only on the focused element itself.
+ * @param {HTMLElement} panel
+ * @param {AbortSignal} signal
+ */
+function holdShortcuts(panel, signal) {
+  /** @param {KeyboardEvent} event */
+  function mark({ target, key, ctrlKey, metaKey }) {
+    const saves = key === "s" && (ctrlKey || metaKey);
+    /** @type {Element} */ (target).toggleAttribute("data-lm-suppress-shortcuts", !saves);
+  }
+  panel.addEventListener("keydown", mark, { capture: true, signal });
 }
 
 /**

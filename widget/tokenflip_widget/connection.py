@@ -122,9 +122,10 @@ class Connection:
 
     def overhear(self) -> SimpleQueue[Frame]:
         """A queue of every frame from now on, and a `dropped` one each time the socket is lost."""
+        frames: SimpleQueue[Frame] = SimpleQueue()
         with self._changed:
-            self._overhearing.append(frames := SimpleQueue())
-            return frames
+            self._overhearing.append(frames)
+        return frames
 
     def stop_overhearing(self, frames: SimpleQueue[Frame]) -> None:
         with self._changed:

@@ -1,6 +1,7 @@
 """The ledger's three plots. They carry their own white background, so they read in a dark theme too."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from matplotlib import colormaps, pyplot
 from matplotlib.axes import Axes
@@ -85,7 +86,8 @@ def _canvas(title: str, *, height: float) -> tuple[Figure, Axes]:
 
 
 def _finish(figure: Figure, axes: Axes) -> Figure:
-    if series := [*axes.collections, *axes.containers]:
+    series: list[Any] = [*axes.collections, *axes.containers]
+    if series:
         legend = axes.legend(
             series, ["-"] * len(series), loc="upper left", bbox_to_anchor=(1, 1), frameon=False
         )

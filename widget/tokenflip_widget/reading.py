@@ -1,5 +1,6 @@
 """Reads what a server sends. A newer one may send more than this client knows of, and that is left out."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar
@@ -8,7 +9,7 @@ from msgspec import ValidationError, convert, inspect
 
 T = TypeVar("T")
 
-_shape = cache(inspect.type_info)
+_shape: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 class _Unknown(Exception):

@@ -22,7 +22,7 @@ const SUBJECTS = ["story", "spends", "rolls"];
 export function entryList(seat) {
   const page = new FoundPage(seat.connection, render);
   const filters = filterBar((filter) => page.turnTo([], filter));
-  const list = h("ol.tokenflip-entries", { tabindex: 0, "aria-label": t("Ledger.Title") });
+  const list = h("ol.tokenflip-entries", { "aria-label": t("Ledger.Title") });
   const note = h("p.tokenflip-empty");
   const show = keyed(list, (_key, /** @type {Recalled} */ { entry }) => entryRow(seat, entry, page));
   const newer = pager("Ledger.Newer", () => page.turned.slice(0, -1));

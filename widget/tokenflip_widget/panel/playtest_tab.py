@@ -36,7 +36,7 @@ class PlaytestTab(ipywidgets.VBox):  # type: ignore[misc]
             field.observe(self._forget, "value")
         for habit in (self.habit, self.dm_habit):
             habit.style.description_width = "initial"
-        self.compare.on_click(self._compare)
+        self.compare.on_click(self._play_both)
         self.apply.on_click(self._apply)
         grid = ipywidgets.GridBox(
             list(self.prices.values()), layout={"grid_template_columns": "repeat(auto-fill, 22em)"}
@@ -59,7 +59,7 @@ class PlaytestTab(ipywidgets.VBox):  # type: ignore[misc]
     def _forget(self, _change: dict[str, Any]) -> None:
         self._compared, self.apply.disabled = {}, True
 
-    def _compare(self, _button: object) -> None:
+    def _play_both(self, _button: object) -> None:
         self.refresh()
         changed = {
             name: field.value
