@@ -106,14 +106,14 @@ def _to_every_limit() -> Iterator[Command]:
     for player in players:
         for _ in range(limits.PROPOSALS_A_PLAYER):
             yield {"op": "claim", "as": player, "reason": "bond", "story": prose(4000)}
-    for player in (None, *players):
+    for roller in (None, *players):
         for number in range(limits.OPEN_ROLLS_A_SEAT):
             yield {
                 "op": "report_roll",
-                "as": player,
-                "roll": f"{player}-{number}",
+                "as": roller,
+                "roll": f"{roller}-{number}",
                 "kind": "attack",
                 "d20s": [9],
             }
         for _ in range(limits.SPENDS_A_ROLL):
-            yield {"op": "boost", "as": player, "roll": f"{player}-{number}", "story": prose(200)}
+            yield {"op": "boost", "as": roller, "roll": f"{roller}-{number}", "story": prose(200)}

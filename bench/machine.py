@@ -15,7 +15,8 @@ import platform, sysconfig
 from importlib.metadata import version
 flags = " ".join(map(str, sysconfig.get_config_vars("CONFIG_ARGS", "PY_CFLAGS_NODIST")))
 guided = "with" if "--enable-optimizations" in flags or "-fprofile-use" in flags else "without"
-print(f"Python {platform.python_version()} built {guided} profile-guided optimisation, aiohttp {version('aiohttp')}")
+print(f"Python {platform.python_version()} built {guided} profile-guided optimisation,", end=" ")
+print("aiohttp", version("aiohttp"))
 """
 
 

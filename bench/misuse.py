@@ -1,4 +1,4 @@
-"""The worst that one link can do to the benchmark's own server. Each runs for a few seconds, in a process of its own."""
+"""The worst that one link can do to the benchmark's server. Each runs briefly, in a process of its own."""
 
 import asyncio
 import os

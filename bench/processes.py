@@ -150,7 +150,9 @@ def table_command(options: Options, store: Store, *arguments: object) -> Usage:
     """Run `tokenflip table …` to its end."""
     command = [str(options.python), "-m", "bench.stopwatch", "table", *map(str, arguments), *store.flags]
     peak = 0
-    with subprocess.Popen(command, stdout=subprocess.PIPE, cwd=ROOT, env=_environment(ROOT)) as process:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, cwd=ROOT, env=_environment(ROOT)
+    ) as process:
         watched = psutil.Process(process.pid)
         # Sampled, as the peak that the system keeps for a child starts at its parent's size.
         while process.poll() is None:
@@ -158,5 +160,5 @@ def table_command(options: Options, store: Store, *arguments: object) -> Usage:
                 peak = max(peak, watched.memory_info().rss)
             time.sleep(0.005)
         output, _ = process.communicate()
-    require(process.returncode == 0, f"`{' '.join(command)}` failed.")
+    require(process.returncode == 0, f"`{' '.join(command)}` failed:\n{output}")
     return Usage(float(output.split()[-1]), peak)

@@ -5,7 +5,7 @@ work, it waits its turn. Past that of bytes unsent, its slowest socket is cut of
 """
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator, AsyncIterator
 from math import ceil
 from time import monotonic
 
@@ -61,7 +61,7 @@ class Budget:
                 # Once is enough: what the seat's other sockets spend meanwhile falls on the next in line.
                 await asyncio.sleep(max(self.work.free_at, self.written.free_at) - monotonic())
 
-    async def download(self, chunks: AsyncIterator[bytes]) -> AsyncIterator[bytes]:
+    async def download(self, chunks: AsyncIterator[bytes]) -> AsyncGenerator[bytes]:
         """The body of an HTTP answer, at the seat's pace."""
         async with self._downloading:
             async for chunk in chunks:
