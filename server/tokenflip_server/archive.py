@@ -37,6 +37,7 @@ class Verbatim(Struct, omit_defaults=True):
     id: str
     outcome: dict[str, Any]
     keys: Any = None
+    format: int = 1
 
 
 class Marker:

@@ -33,6 +33,8 @@ class Line(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
     id: str
     outcome: Outcome
     keys: KeyChanges | None = None
+    # Stops an older server, which would skip the parts of a table that it does not know and play on.
+    format: Annotated[int, Meta(ge=1, le=FORMAT)] = 1
 
 
 HEAD_BYTES = len(b'{"mark":') + 15
@@ -41,7 +43,7 @@ decode_line = json.Decoder(Line).decode
 
 def new_line(outcome: Outcome, id: str | None = None, keys: KeyChanges | None = None) -> Line:
     mark = 10**14 + random.getrandbits(49)
-    return Line(mark, f"server-{mark}" if id is None else id, outcome, keys)
+    return Line(mark, f"server-{mark}" if id is None else id, outcome, keys, FORMAT)
 
 
 class Campaign(Struct):
