@@ -76,7 +76,7 @@ export function tableLayout(seat, host = {}) {
       "section.tokenflip-felt.tokenflip-held",
       { "aria-label": t("Page.Tray") },
       slots.purse,
-      isDm && seatPicker(seat.connection, playAs),
+      isDm && seatPicker(seat.connection, playAs, { lasting: true }),
     ),
     panes,
     pane("ledger", box(t("Ledger.Title"), ledger(seat))),

@@ -77,7 +77,12 @@ export function offerGroup(seat, { label, compact = false, control }, ...extras)
 function ranked(offers) {
   const spends = offers.map(({ command }) => spendOf(command));
   const smallest = offers.filter((_offer, place) => spends.indexOf(spends[place]) === place);
-  const main = smallest.filter((offer) => !offer.why_not).slice(0, ON_ONE_LINE);
+  // A table that has made up a spend wants to see it.
+  const isOwn = (/** @type {Offer} */ { command }) => Number(command.op === "spend");
+  const main = smallest
+    .filter((offer) => !offer.why_not)
+    .sort((a, b) => isOwn(b) - isOwn(a))
+    .slice(0, ON_ONE_LINE);
   return offers.map((offer) => ({ offer, larger: !smallest.includes(offer), minor: !main.includes(offer) }));
 }
 
