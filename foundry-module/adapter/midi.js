@@ -39,7 +39,16 @@ export function prepareForMidi() {
  * @param {RollProcess} process
  * @returns {(() => Promise<void>) | undefined} What to wait for once it is reported, if this roll may need a wait.
  */
-export function midiWait(roll, { connection, stamp, command: { kind }, mayChange }, process) {
+export function midiWait(roll, report, process) {
+  try {
+    return waitFor(roll, report, process);
+  } catch (error) {
+    console.error("Tokenflip | This version of Midi-QOL is not kept waiting.", error);
+  }
+}
+
+/** @type {typeof midiWait} */
+function waitFor(roll, { connection, stamp, command: { kind }, mayChange }, process) {
   if (stamp.off !== "Midi" || game.user.isGM) return;
   const always = game.settings.get("tokenflip", "alwaysWait");
   const deadline = deadlineFor(kind, process);

@@ -61,6 +61,7 @@ class Card:
         self.user.press(self.element, op)
 
     def spend_named(self, name):
+        self.element.locator(".tokenflip-unfold").click()
         self.element.locator("button[data-op=spend]", has_text=name).click()
 
 

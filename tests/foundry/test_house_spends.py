@@ -27,7 +27,7 @@ def test_a_player_buys_a_second_chance_on_the_card(game, server_dice):
 
 def test_any_dice_are_drawn_thrown_and_taken_off_again(game, server_dice):
     game.dm.do("adjust_pool", players=10, dm=10)
-    game.dm.do("configure", boost_die=8)
+    game.dm.do("configure", settings={"boost_die": 8})
     commands = {
         name: {"op": "spend", "spend": add_spend(game, name, effect, **fields), "as_": by}
         for name, effect, by, fields in (
