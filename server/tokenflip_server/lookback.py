@@ -28,7 +28,7 @@ from .campaign import encode, stored_line
 from .ledger_reader import LedgerQuestion, LedgerReader
 from .stores import StoreError
 
-STRETCH = 500
+STRETCH = 250
 A_DAY = 24 * 60
 REPLACED = "The table was deleted or restored meanwhile."
 

@@ -179,6 +179,13 @@ def test_a_later_story_joins_its_spend_unless_it_is_undone(evening, direction):
     assert list(filter(None, stories)) == ["First.\nSecond.\nThird."]
 
 
+def test_an_entry_keeps_only_the_latest_of_many_stories(evening):
+    spend = evening.bob.plan(item="A rope", npc="Tam")
+    for number in range(12):
+        evening.bob.add_story(entry=spend.seq, story=str(number))
+    assert recalled(evening)[spend.seq - 1].story.split() == [str(number) for number in range(2, 12)]
+
+
 def test_a_search_reads_words_as_people_type_them(evening):
     rope = evening.bob.plan(item="Éowyn's Rope", npc="さくら").seq
     told = evening.bob.add_story(entry=rope, story="Bought in the STRASSE.").seq

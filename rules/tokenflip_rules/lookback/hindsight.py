@@ -9,6 +9,7 @@ from ..words import Seat
 
 # How far on an entry's fate is settled: a story may be added within reach of it, and then be undone.
 AHEAD = 2 * limits.UNDO_REACH
+STORIES_AN_ENTRY = 10
 
 
 class Named(Record):
@@ -47,7 +48,10 @@ class Hindsight:
         if entry.undoes is not None:
             self._undone.add(entry.undoes)
         elif entry.about is not None and entry.story and entry.seq not in self._undone:
-            self._stories.setdefault(entry.about, {})[entry.seq] = entry.story
+            stories = self._stories.setdefault(entry.about, {})
+            stories[entry.seq] = entry.story
+            if len(stories) > STORIES_AN_ENTRY:
+                del stories[min(stories)]
 
     def recall(self, entry: Entry) -> Recalled:
         undone = entry.seq in self._undone

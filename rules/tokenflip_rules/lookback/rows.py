@@ -38,8 +38,8 @@ CSV_HEADER = "\ufeff" + ",".join(f'"{column}"' for column in Row._fields) + "\r\
 
 
 def rows(recalled: Recalled) -> Iterator[Row]:
-    """A row for each of a named entry's flows, or just one if it has none."""
-    entry = recalled.entry
+    """A row for each of a named entry's flows, or just one if it has none. The first has the story."""
+    entry, story = recalled.entry, recalled.story
     for flow in entry.flows or (Flow("", entry.player or ""),):
         whose = recalled.names.get(flow.by)
         yield Row(
@@ -50,7 +50,7 @@ def rows(recalled: Recalled) -> Iterator[Row]:
             recalled.names[entry.by].name,
             whose.name if whose else None,
             entry.text,
-            recalled.story,
+            story,
             entry.roll,
             flow.tokens,
             flow.inspiration,
@@ -62,13 +62,14 @@ def rows(recalled: Recalled) -> Iterator[Row]:
             whose.character if whose else None,
             option_name(flow) or None,
         )
+        story = None
 
 
 def as_csv(table: Iterable[Row], moment: Callable[[float], object]) -> str:
     """The lines that follow `CSV_HEADER`. `moment` turns seconds since 1970 into a date and time."""
     lines = _Lines()
     csv.writer(lines, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        (row.seq, moment(row.at), *map(_inert, row[2:])) for row in table
+        (row.seq, moment(row.at), *[_inert(cell) if type(cell) is str else cell for cell in row[2:]]) for row in table
     )
     return "".join(lines)
 
@@ -77,6 +78,6 @@ class _Lines(list[str]):
     write = list.append
 
 
-def _inert(cell: object) -> object:
+def _inert(cell: str) -> str:
     """A spreadsheet would run text that starts like a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA_MARKS) else cell
+    return f"'{cell}" if cell.lstrip().startswith(FORMULA_MARKS) else cell

@@ -46,8 +46,8 @@ export function entryRow(seat, entry, page) {
 
   /** @param {Recalled} recalled */
   function show({ undone = false, stories = {} }) {
-    const toldAbove = page.found.some((other) => other.entry.seq === entry.about);
-    const all = [toldAbove ? "" : (entry.story ?? ""), ...Object.values(stories)].filter(Boolean);
+    const toldBelow = page.found.some((other) => other.stories?.[entry.seq]);
+    const all = [toldBelow ? "" : (entry.story ?? ""), ...Object.values(stories)].filter(Boolean);
     const ofThisSession = entry.session === seat.view.session.number;
     showStories(all);
     element.toggleAttribute("data-undone", undone);
