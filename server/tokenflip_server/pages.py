@@ -5,6 +5,8 @@ checked on every visit, and names the files of its own build, so old scripts nev
 """
 
 import gzip
+import re
+from base64 import b64encode
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
@@ -13,6 +15,7 @@ from aiohttp import web
 
 BUNDLE = Path(__file__).parent / "bundle"
 
+POLICY = "default-src 'self'; img-src 'self' data:; base-uri 'none'"
 FOR_GOOD = "max-age=31536000, immutable"
 FOR_A_DAY = "max-age=86400"
 TYPES = {
@@ -43,6 +46,8 @@ class File:
             "ETag": f'W/"{tag}"',
             "Vary": "Accept-Encoding",
         }
+        if path.suffix == ".html":
+            headers["Content-Security-Policy"] = _policy(path.read_text(encoding="utf-8"))
         return cls(plain, gzip.compress(plain), tag, headers)
 
     def response(self, request: web.Request, status: int = 200) -> web.Response:
@@ -52,6 +57,13 @@ class File:
             headers = self.headers | {"Content-Encoding": "gzip"}
             return web.Response(body=self.gzipped, status=status, headers=headers)
         return web.Response(body=self.plain, status=status, headers=self.headers)
+
+
+def _policy(page: str) -> str:
+    """The usual one, which also lets the scripts that the build wrote into this page run, and no other."""
+    scripts = re.findall(r"<script>(.*?)</script>", page, re.DOTALL)
+    hashes = (f"'sha256-{b64encode(sha256(script.encode()).digest()).decode()}'" for script in scripts)
+    return " ".join([f"{POLICY}; script-src 'self'", *hashes])
 
 
 def read_bundle() -> dict[str, File]:

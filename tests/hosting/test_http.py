@@ -101,7 +101,7 @@ def test_a_page_is_checked_each_time_and_its_files_are_kept_for_good(server, dm_
     assert get(dm_link, **{"If-None-Match": 'W/"an older build"'})[2] == page
 
     files = re.findall(r'"(/page/[^"]+\.(?:js|css))"', page.decode())
-    assert len(files) == 3
+    assert len(files) == 2
     for path in files:
         assert re.search(r"-[A-Z0-9]{8}\.", path)
         _, headers, packed = get(server.url + path, **{"Accept-Encoding": "gzip, deflate"})

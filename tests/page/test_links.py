@@ -204,13 +204,18 @@ def test_a_browser_remembers_its_seats_and_forgets_one(dm, server, visit):
 def test_the_socket_opens_before_the_interface_has_arrived(dm, visit):
     screen, held = visit("about:blank", SMALL_PHONE), []
     screen.page.route("**/page/table-*.js", lambda route: held.append(route))
-    with screen.page.expect_websocket() as opening:
-        screen.page.goto(dm.link, wait_until="commit")
+    screen.page.goto(dm.link, wait_until="commit")
     expect(screen.page.get_by_role("status")).to_have_text("Opening the table…")
-    assert not opening.value.is_closed()
     dm.do("adjust_pool", players=1)
-    held[0].continue_()
+    eventually(lambda: screen.frames("hello") and held)[0].continue_()
     screen.shows_pool(3, 1)
+
+    # The page's policy lets its own inline script run, and no other.
+    screen.page.evaluate("""() => {
+      document.head.append(Object.assign(document.createElement("script"), { text: "window.ran = true" }));
+    }""")
+    assert screen.page.evaluate("window.ran") is None
+    assert "Content Security Policy" in screen.faults.pop()
 
 
 def test_a_new_dm_link_is_shown_until_it_is_saved(dm, visit, wire):

@@ -15,12 +15,6 @@ const HOSTS = {
   "widget/tokenflip_widget/bundle": ["web/notebook/panel.js", "web/notebook/panel.css"],
 };
 
-/** The server's pages. Those with one style sheet share the common part of their scripts too. */
-const PAGES = [
-  { style: "table", names: ["table"], early: ["connect"] },
-  { style: "front", names: ["front", "not-found", "backup"], early: [] },
-];
-
 const inPage = (name) => `web/page/${name}`;
 const read = (path) => readFile(path, "utf8");
 
@@ -34,7 +28,7 @@ const licences = {
   },
 };
 
-function bundle(options) {
+function bundle({ plugins = [], ...options }) {
   return build({
     bundle: true,
     minify: true,
@@ -42,7 +36,7 @@ function bundle(options) {
     charset: "utf8",
     target: ["chrome123", "firefox120", "safari17.5"],
     banner: { js: NOTICE, css: NOTICE },
-    plugins: [licences],
+    plugins: [licences, ...plugins],
     ...options,
   });
 }
@@ -64,32 +58,53 @@ async function gatherEnglish() {
   );
 }
 
+/** Takes what `connect.js` exports from the copy that has run already, in place of bundling a second. */
+const alreadyConnected = {
+  name: "already connected",
+  setup(builder) {
+    builder.onLoad({ filter: /(page.connect|client.refusal)\.js$/ }, () => ({
+      contents: "export const { Refusal, asOverlay, opened } = connected;",
+    }));
+  },
+};
+
+/** As an inline script, which opens the socket a round trip sooner than any file could. */
+async function inlineConnect() {
+  const entryPoints = [inPage("connect.js")];
+  const { outputFiles } = await bundle({
+    entryPoints,
+    format: "iife",
+    globalName: "connected",
+    write: false,
+  });
+  return `<script>${outputFiles[0].text}</script>`;
+}
+
 /**
  * Each page names every file that it needs, by content hash, so that all are fetched in one round trip.
- * An `early` module is made an entry point only so that it gets a chunk of its own, which runs when it arrives.
+ * Pages that are built together share a style sheet, and the common part of their scripts.
  */
-async function buildPages({ style, names, early }) {
+async function buildPages(style, names, { inline = [], plugins = [] } = {}) {
   const { metafile } = await bundle({
-    entryPoints: [`${style}.css`, ...[...names, ...early].map((name) => `${name}.js`)].map(inPage),
+    entryPoints: [`${style}.css`, ...names.map((name) => `${name}.js`)].map(inPage),
     outdir: SERVER,
     entryNames: "[name]-[hash]",
     splitting: true,
     metafile: true,
+    plugins,
   });
   const { outputs } = metafile;
   const madeFrom = (name) => Object.keys(outputs).find((path) => outputs[path].entryPoint === inPage(name));
   const url = (path) => `/page/${basename(path)}`;
-  for (const name of early) await rm(madeFrom(`${name}.js`));
 
   const frame = await read(inPage("frame.html"));
   for (const name of names) {
     const script = madeFrom(`${name}.js`);
     const parts = {
       files: [
-        ...outputs[script].imports.map(
-          ({ path }) => `<script type="module" async src="${url(path)}"></script>`,
-        ),
         `<script type="module" src="${url(script)}"></script>`,
+        ...outputs[script].imports.map(({ path }) => `<link rel="modulepreload" href="${url(path)}" />`),
+        ...inline, // Before the styles, or it would wait for them.
         `<link rel="stylesheet" href="${url(madeFrom(`${style}.css`))}" />`,
       ].join("\n    "),
       body: (await read(inPage(`${name}.html`))).trim(),
@@ -104,6 +119,7 @@ async function buildPages({ style, names, early }) {
 await gatherEnglish();
 for (const outdir of [SERVER, ...Object.keys(HOSTS)]) await rm(outdir, { recursive: true, force: true });
 for (const [outdir, entryPoints] of Object.entries(HOSTS)) await bundle({ entryPoints, outdir });
-for (const pages of PAGES) await buildPages(pages);
+await buildPages("table", ["table"], { inline: [await inlineConnect()], plugins: [alreadyConnected] });
+await buildPages("front", ["front", "not-found", "backup"]);
 for (const name of await readdir("web/page/static"))
   await copyFile(`web/page/static/${name}`, `${SERVER}/${name}`);

@@ -1,7 +1,10 @@
-/** Opens the link in the address bar. This is bundled apart, and runs while the interface is still on its way. */
+/** Opens the link in the address bar. This is written into the page, and runs while the rest is on its way. */
 
 import { Connection } from "../client/connection.js";
 import { parseLink } from "../client/link.js";
+
+// The rest of the page takes its class from here, or `instanceof` would miss the connection's refusals.
+export { Refusal } from "../client/refusal.js";
 
 // Another key is another seat, and changing only the fragment loads nothing by itself.
 addEventListener("hashchange", () => location.reload());
