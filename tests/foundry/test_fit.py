@@ -27,7 +27,8 @@ def covered_by_tray(user):
 def in_capitals(area):
     return area.locator("button, legend, p").evaluate_all(
         """(all) => all.filter((each) => each.closest(".tokenflip"))
-            .filter((each) => getComputedStyle(each).textTransform !== "none").map((each) => each.outerHTML)"""
+            .filter((each) => getComputedStyle(each).textTransform !== "none")
+            .map((each) => each.outerHTML)"""
     )
 
 
