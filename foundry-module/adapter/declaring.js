@@ -35,7 +35,7 @@ export function offerInDialogs() {
     if (html.contains(picker)) return;
     const note = armedFor(actor, upcoming.kind).length > 0 && h("small", t("Foundry.Arm.InDialog"));
     const parts = [h("strong", t("Foundry.DialogTitle")), picker, note];
-    const offers = h("div.tokenflip.tokenflip-dialog", { onkeydown }, parts);
+    const offers = h("div.tokenflip.tokenflip-declaring", { onkeydown }, parts);
     html.querySelector(".dialog-buttons")?.before(offers);
     // Foundry fits a window to the screen when it is placed, and the offers arrive after that.
     new ResizeObserver(() => offers.isConnected && dialog.setPosition()).observe(offers);

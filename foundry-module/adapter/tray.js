@@ -9,6 +9,7 @@ import { fill, h } from "../../web/components/dom.js";
 import { helpView } from "../../web/components/help.js";
 import { t } from "../../web/components/i18n.js";
 import { button } from "../../web/components/kit/buttons.js";
+import { shownIf } from "../../web/components/kit/live.js";
 import { menu, section } from "../../web/components/kit/menu.js";
 import { ledger } from "../../web/components/ledger.js";
 import { party } from "../../web/components/party.js";
@@ -92,6 +93,7 @@ function adviceNow() {
 /** @param {Connection} connection */
 function playArea(connection) {
   const own = new Seat(connection);
+  const isDm = own.role === "dm";
   const armed = armedSpends(connection);
   const present = () =>
     game.users.filter((user) => user.active && user.id in own.view.players).map(({ id }) => id);
@@ -106,17 +108,30 @@ function playArea(connection) {
     ]),
     tab("Ledger", () => ledger(own)),
     tab("Help", () => helpView(own)),
-    ...(own.role === "dm"
-      ? [tab("Dm", () => h("div.tokenflip-dm", Object.values(dmSections(own, { present }))))]
-      : []),
+    ...(isDm ? [tab("Dm", () => h("div.tokenflip-dm", Object.values(dmSections(own, { present }))))] : []),
   ];
+  const row = h("div.tokenflip-tabs", menu(own, tabs));
   return [
     purse(own),
-    h("div.tokenflip-tabs", menu(own, tabs)),
-    armed.reminder,
-    proposals(own, { preset: ({ npc }) => ({ challenge: challengeOfNpc(npc) }) }),
+    isDm && wayToSession(own, row),
+    proposals(own, {
+      preset: (each) => ({ challenge: challengeOfNpc("npc" in each ? each.npc : undefined) }),
+    }),
     alterations(own),
+    armed.reminder,
+    row,
   ];
+}
+
+/**
+ * Nothing can be spent between sessions, and the form that starts one is out of sight in the last tab.
+ * @param {Seat} seat
+ * @param {HTMLElement} row
+ */
+function wayToSession(seat, row) {
+  const tab = /** @type {HTMLElement} */ (row.querySelector(".tokenflip-actions")?.lastElementChild);
+  const open = () => tab.ariaExpanded === "false" && tab.click();
+  return shownIf(seat, ({ session }) => !session.open, button(t("Foundry.Begin"), open, { harmless: true }));
 }
 
 /**

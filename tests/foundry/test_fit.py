@@ -73,7 +73,9 @@ def test_the_tray_starts_small_and_clear_of_foundry_and_stays_where_it_is_put(ga
     for user in (gm, game.ana):
         assert height(user.tray) <= 180
         assert not covered_by_tray(user)
-    gm.tab("DM")
+    game.dm.do("end_session")
+    gm.tray.get_by_role("button", name="Begin a session").click()
+    expect(gm.tray.locator("[data-op=start_session]")).to_be_visible()
     gm.tray.locator("details").evaluate_all("(all) => all.forEach((each) => (each.open = true))")
     assert not covered_by_tray(gm)
 
