@@ -32,7 +32,14 @@ services:
     <<: *service
     image: redis:7-alpine
     command:
-      [redis-server, /etc/redis.conf, --requirepass, "${REDIS_PASSWORD:-}", --maxmemory, "${REDIS_MEMORY:-1gb}"]
+      [
+        redis-server,
+        /etc/redis.conf,
+        --requirepass,
+        "${REDIS_PASSWORD:-}",
+        --maxmemory,
+        "${REDIS_MEMORY:-1gb}",
+      ]
     environment:
       REDISCLI_AUTH: "${REDIS_PASSWORD:-}"
     networks: [inside]

@@ -34,6 +34,13 @@ SCENE = [
 
 # Who may give each example. "ana" owns the roll, item and proposal that it names, and "ben" does not.
 DM, PLAYERS, ANYONE = {"dm"}, {"ana", "ben"}, {"dm", "ana", "ben"}
+SECOND_CHANCE = {
+    "spend": "again",
+    "name": "Second chance",
+    "currency": "tokens",
+    "price": 1,
+    "effect": "reroll",
+}
 EXAMPLES = {
     "configure": (DM, {"settings": {"require_story": True}}),
     "seat_player": (DM, {"player": "dee", "name": "Dee", "character": {"name": "Tary", "level": 1}}),
@@ -73,11 +80,31 @@ EXAMPLES = {
     "remove_item": ({"dm", "ana"}, {"item": "item-9"}),
     "flashback": (ANYONE, {"npc": "hob", "to": "indifferent"}),
     "alter_scene": (ANYONE, {"cause": "mundane", "effect": "lasting"}),
+    "bear_burden": (PLAYERS, {}),
+    "add_story": ({"dm", "ana"}, {"entry": 9, "story": "Hob owed her a favour."}),
+    "lock_roll": ({"dm", "ana"}, {"roll": "ana", "why": "Its damage is rolled."}),
+    "set_visibility": ({"dm", "ana"}, {"roll": "ana", "visibility": "private"}),
+    "set_personality": (PLAYERS, {"flaw": "Greedy"}),
+    "seat_party": (DM, {"text": "Dee, Tary, 3, 1"}),
+    "level_party": (DM, {}),
+    "rename_table": (DM, {"name": "The Moonless Road"}),
+    "set_spend": (DM, SECOND_CHANCE),
+    "remove_spend": (DM, {"spend": "again"}),
+    "spend": ({"ana"}, {"spend": "again", "roll": "ana"}),
+    "use_preset": (DM, {"preset": "2024"}),
+    "load_rules": (DM, {"text": "[settings]\nboost_die = 8"}),
 }
 # What the DM must do first, for an example to be accepted.
 FIRST = {
     "start_session": [{"op": "end_session"}],
     "give": [{"op": "configure", "settings": {"spend_for_others": True}}],
+    "remove_spend": [{"op": "set_spend", **SECOND_CHANCE}],
+    "spend": [{"op": "set_spend", **SECOND_CHANCE, "who": "players"}],
+    "bear_burden": [
+        {"op": "adjust_pool", "players": -9},
+        {"op": "alter_scene", "as": "cho", "cause": "mundane", "effect": "random", "burden": ["ana", "ben"]},
+        {"op": "approve", "proposal": "proposal-25"},
+    ],
 }
 
 # Every other request, and whether it is the DM's alone.
@@ -85,6 +112,10 @@ REQUESTS = {
     "quote": (False, {"command": {"op": "plan", "item": "Chalk", "npc": "Hob"}}),
     "offers": (False, {"roll": "ana"}),
     "history": (False, {"after": 0, "limit": 500}),
+    "search": (False, {"words": "rope"}),
+    "recap": (False, {}),
+    "guide": (False, {}),
+    "rules": (False, {}),
     "ping": (False, {}),
     "invite": (True, {"player": "ana"}),
     "register": (True, {"player": "ana", "code": "0" * 64}),
