@@ -91,7 +91,11 @@ def test_every_command_is_played_through_its_method(evening, wire):
     )
     dm.end_session()
 
-    assert (dm.table.items, [npc.name for npc in dm.table.npcs.values()], dm.table.players["ana"].character.name) == (
+    assert (
+        dm.table.items,
+        [npc.name for npc in dm.table.npcs.values()],
+        dm.table.players["ana"].character.name,
+    ) == (
         {},
         ["Brother Oswin", "Old Tam"],
         "Lyra",

@@ -40,6 +40,8 @@ def test_a_dm_plays_from_jupyterlab(lab, browser, start_server, client, wire):
     panel, cells = page.locator(PANEL), page.locator(".jp-CodeCell")
     status, code_cells = panel.locator(".tokenflip-status"), cells.count()
 
+    notebook = lab.folder / "campaign.ipynb"
+
     def shows_pool(players, the_dms):
         expect(panel.locator(".tokenflip-side b")).to_have_text([str(players), str(the_dms)])
 
@@ -65,7 +67,7 @@ def test_a_dm_plays_from_jupyterlab(lab, browser, start_server, client, wire):
         roller.get_by_label("Real die").press_sequentially("17")
         before = dm.table.rolls.keys()
         submit(roller)
-        expect(status).to_contain_text("Waiting for the running cell")
+        expect(status).to_contain_text("A cell is running")
         assert dm.table.rolls.keys() == before
     assert dm.wait_for(lambda table: table.rolls.keys() - before, 60)
     (roll,) = (dm.table.rolls[key] for key in dm.table.rolls.keys() - before)
@@ -84,6 +86,12 @@ def test_a_dm_plays_from_jupyterlab(lab, browser, start_server, client, wire):
     expect(panel).to_have_css("color-scheme", "light")
     page.emulate_media(color_scheme="dark")
     expect(panel).to_have_css("color-scheme", "dark")
+
+    # A reloaded page finds the same panel.
+    page.keyboard.press("ControlOrMeta+s")
+    eventually(lambda: "AnyModel" in notebook.read_text("utf-8"))
+    page.reload()
+    shows_pool(3, 4)
 
     # The notebook's own tabs.
     page.get_by_role("tab", name="Playtest").click()
@@ -118,10 +126,10 @@ def test_a_dm_plays_from_jupyterlab(lab, browser, start_server, client, wire):
     )
     panel.locator("nav button").first.focus()
     page.keyboard.press("ControlOrMeta+s")
-    notebook = lab.folder / "campaign.ipynb"
     eventually(lambda: "Refused" in notebook.read_text("utf-8"))
     everything = notebook.read_text("utf-8")
     assert "AnyModel" in everything
+    assert "Old Tam" not in everything
     assert not [key for key in (dm.link.key, new.link.key, viewing.partition("#")[2]) if key in everything]
     assert new.link.key not in page.content()
 

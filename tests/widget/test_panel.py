@@ -112,17 +112,23 @@ def test_only_the_prices_that_were_compared_are_applied(evening, monkeypatch):
     monkeypatch.setattr("tokenflip_widget.panel.playtest_tab.SESSIONS", 5)
     evening.set_spend("<b>Omen</b>", "tokens", 1, "story")
     tab = evening.panel().playtest
-    tab.prices["boost"].value = 2
+    tab.prices.fields["boost"].value = 2
     evening.configure(prices={"plan": 3})
     tab.compare.click()
     assert all(text in tab.report.value for text in ("1 token → 2 tokens", "&lt;b&gt;Omen"))
-    assert tab.prices["plan"].value == 3
+    assert tab.prices.fields["plan"].value == 3
 
-    tab.prices["boost"].value = 4
+    tab.prices.fields["boost"].value = 4
+    tab.prices.fields["spend b-omen-b"].value = 5
     seq = evening.seq
     tab.apply.click()
     tab.compare.click()
     tab.apply.click()
     tab.apply.click()
     prices = evening.table.settings.prices
-    assert (evening.seq, prices["boost"], prices["plan"]) == (seq + 1, 4, 3)
+    assert (evening.seq, prices["boost"], prices["plan"]) == (seq + 2, 4, 3)
+    assert evening.table.spends["b-omen-b"].price == 5
+    assert tab.prices.edits() == {}
+    evening.remove_spend("b-omen-b")
+    tab.refresh()
+    assert not [field for field in tab.prices.children if "Omen" in field.description]

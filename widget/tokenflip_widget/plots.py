@@ -63,7 +63,7 @@ def inspiration(tallies: Sequence[Tally]) -> Figure:
         places = [row + (index - 1.5) * 0.2 for row in range(len(tallies))]
         points = [getattr(tally, fate) for tally in tallies]
         bars = axes.barh(places, points, 0.19, label=fate.title(), color=color)
-        axes.bar_label(bars, padding=2, fontsize=9)
+        axes.bar_label(bars, [str(held or "") for held in points], padding=2, fontsize=9)
     axes.set(xlabel="Inspiration")
     axes.margins(x=0.08)
     _name_rows(axes, tallies)

@@ -69,7 +69,8 @@ def as_csv(table: Iterable[Row], moment: Callable[[float], object]) -> str:
     """The lines that follow `CSV_HEADER`. `moment` turns seconds since 1970 into a date and time."""
     lines = _Lines()
     csv.writer(lines, quoting=csv.QUOTE_NONNUMERIC).writerows(
-        (row.seq, moment(row.at), *[_inert(cell) if type(cell) is str else cell for cell in row[2:]]) for row in table
+        (row.seq, moment(row.at), *[_inert(cell) if type(cell) is str else cell for cell in row[2:]])
+        for row in table
     )
     return "".join(lines)
 

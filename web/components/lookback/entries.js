@@ -10,7 +10,7 @@ import { live } from "../kit/live.js";
 import { playerChoices, seatName } from "../names.js";
 import { entryRow } from "./entry-row.js";
 import { FoundPage } from "./found.js";
-import { sessionChoices } from "./sessions.js";
+import { bare, sessionChoices } from "./choices.js";
 
 const TYPING_MS = 250;
 const SUBJECTS = ["story", "spends", "rolls"];
@@ -88,6 +88,6 @@ function filterBar(onFilter) {
     session.list?.([["", t("Ledger.AnyTime")], ...sessionChoices(view)]);
   }
 
-  const fields = [subject, player, session].map((field) => field.element);
+  const fields = [subject, player, session].map(bare);
   return { element: h("div.tokenflip-filters", { role: "search", oninput }, words, fields), follow };
 }

@@ -4,7 +4,7 @@ import { explain, t } from "../i18n.js";
 import { button } from "../kit/buttons.js";
 import { checkField, selectField } from "../kit/fields.js";
 import { live } from "../kit/live.js";
-import { sessionChoices } from "./sessions.js";
+import { bare, sessionChoices } from "./choices.js";
 
 /** @typedef {{heading: string, deeds: {text: string, story?: string}[], note?: string}} Section */
 /** @typedef {{title: string, summary: string, sections: Section[]}} Recap */
@@ -66,7 +66,7 @@ export function recap(seat) {
     copy.focus();
   }
 
-  const controls = h("div.tokenflip-recap-controls", { oninput: start }, which.element, copy);
+  const controls = h("div.tokenflip-recap-controls", { oninput: start }, bare(which), copy);
   if (seat.role !== "viewer") controls.append(secrets.element);
   return live(seat, "tokenflip-stack", [controls, page], (view, change) => {
     which.list?.([...sessionChoices(view), ["campaign", t("Recap.Campaign")]]);

@@ -1,11 +1,11 @@
 """The DM's panel: the table as every host shows it, and beside it what only a notebook can do."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import ipywidgets
 
 from ..plain_client import PlainClient
+from .closing import close_parts
 from .playtest_tab import PlaytestTab
 from .plots_tab import PlotsTab
 from .table_widget import TableWidget
@@ -27,8 +27,7 @@ class Panel(ipywidgets.Tab):  # type: ignore[misc]
         """Close every widget in it. The client stays open."""
         if not self.closed:
             self.closed = True
-            for widget in list(_parts(self)):
-                widget.close()
+            close_parts(self)
             super().close()
 
     def _refresh(self, change: dict[str, Any]) -> None:
@@ -41,11 +40,3 @@ class Panel(ipywidgets.Tab):  # type: ignore[misc]
             "application/vnd.jupyter.widget-view+json": self.get_view_spec(),
             "text/plain": "Tokenflip's panel. Run this cell to bring it back.",
         }
-
-
-def _parts(widget: ipywidgets.Widget) -> Iterator[ipywidgets.Widget]:
-    """ipywidgets keeps each of these alive until it is closed itself."""
-    yield from (getattr(widget, name) for name in ("layout", "style") if widget.has_trait(name))
-    for child in getattr(widget, "children", ()):
-        yield child
-        yield from _parts(child)

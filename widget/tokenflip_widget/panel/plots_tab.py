@@ -14,7 +14,7 @@ class PlotsTab(ipywidgets.VBox):  # type: ignore[misc]
     def __init__(self, client: PlainClient) -> None:
         self._client = client
         self.session = ipywidgets.Dropdown(description="Show", options=[("The whole campaign", CAMPAIGN)])
-        self.session.observe(lambda _: self._draw(), "value")
+        self.session.observe(self._draw, "value")
         again = ipywidgets.Button(description="Draw again")
         again.on_click(lambda _: self.refresh())
         self.note = Note()
@@ -24,13 +24,14 @@ class PlotsTab(ipywidgets.VBox):  # type: ignore[misc]
 
     def refresh(self) -> None:
         chosen, latest = self.session.value, self._client.table.session.number
-        with self.session.hold_trait_notifications():
-            sessions = [(f"Session {number}", number) for number in range(latest, 0, -1)]
-            self.session.options = [("The whole campaign", CAMPAIGN), *sessions]
+        sessions = [(f"Session {number}", number) for number in range(latest, 0, -1)]
+        self.session.unobserve(self._draw, "value")
+        self.session.options = [("The whole campaign", CAMPAIGN), *sessions]
         self.session.value = chosen if chosen <= latest else CAMPAIGN
+        self.session.observe(self._draw, "value")
         self._draw()
 
-    def _draw(self) -> None:
+    def _draw(self, _change: object = None) -> None:
         for image in self.images:
             image.layout.display = "none"
         with self.note.during("Drawing…"):
