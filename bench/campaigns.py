@@ -59,6 +59,7 @@ def storied(options: Options, items: int, story: int) -> Campaign:
     return _played(options, lambda _: chain([_FREE], map(new_npc, range(NPCS)), _items(items, story)))
 
 
+@cache
 def at_every_limit(options: Options) -> Campaign:
     return _played(options, lambda _: _to_every_limit())
 

@@ -6,17 +6,20 @@ import sys
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
-from typing import Any
+from typing import Any, Literal
 
 import uvloop
 from aiohttp import ClientSession, ClientWebSocketResponse, TCPConnector
 from websockets.frames import Frame, Opcode
 
 from tests.support.raw_socket import PING, RawSocket, text
+from tokenflip_server.campaign import SNAPSHOT_EVERY
 from tokenflip_server.limits import SOCKETS_A_SEAT
 
 from .prose import prose
-from .sockets import new_id
+from .sockets import new_id, read_head
+
+Client = ClientWebSocketResponse[Literal[False]]
 
 SECONDS = 2.5
 EMPTY_FRAGMENT = Frame(Opcode.CONT, b"", fin=False).serialize(mask=True)
@@ -61,7 +64,7 @@ def deaf_viewers(link: str) -> None:
 def long_stories(link: str) -> None:
     """A player repeats `claim` and `withdraw` with long stories"""
 
-    async def repeat(ws: ClientWebSocketResponse, seq: int) -> None:
+    async def repeat(ws: Client, seq: int) -> None:
         claim = {"op": "claim", "reason": "bond", "story": "🐉" * 4000}
         while True:
             answer = await _ask(ws, type="command", seen=seq, command=claim)
@@ -75,7 +78,7 @@ def long_stories(link: str) -> None:
 def long_reads(link: str) -> None:
     """30 sockets ask for history, recaps and searches of 100,000 entries"""
 
-    async def repeat(ws: ClientWebSocketResponse, seq: int) -> None:
+    async def repeat(ws: Client, seq: int) -> None:
         while True:
             await _ask(ws, type="history", limit=500, after=seq // 2)
             await ws.send_json({"type": "recap", "id": new_id(), "campaign": True})
@@ -87,10 +90,25 @@ def long_reads(link: str) -> None:
 def reconnects(link: str) -> None:
     """100 sockets reconnect at once to 100,000 entries, again and again"""
 
-    async def leave(ws: ClientWebSocketResponse, seq: int) -> None:
+    async def leave(ws: Client, seq: int) -> None:
         await ws.close()
 
     _together(link, 100, leave)
+
+
+def restless(link: str) -> None:
+    """At a table at every limit, 5 sockets change it and reconnect"""
+
+    async def change(ws: Client, seq: int) -> None:
+        for _ in range(SNAPSHOT_EVERY // 4):
+            await _ask(
+                ws,
+                type="command",
+                seen=seq + SNAPSHOT_EVERY,
+                command={"op": "rename_table", "name": prose(20)},
+            )
+
+    _together(link, 5, change)
 
 
 def exports(link: str) -> None:
@@ -105,15 +123,13 @@ def exports(link: str) -> None:
     uvloop.run(_for_a_while(30, download))
 
 
-def _together(
-    link: str, sockets: int, act: Callable[[ClientWebSocketResponse, int], Awaitable[None]]
-) -> None:
+def _together(link: str, sockets: int, act: Callable[[Client, int], Awaitable[None]]) -> None:
     page, _, key = link.partition("#")
 
     async def visit(http: ClientSession) -> None:
-        async with http.ws_connect(f"{page}/ws", max_msg_size=0) as ws:
+        async with http.ws_connect(f"{page}/ws", max_msg_size=0, decode_text=False) as ws:
             await ws.send_json({"type": "hello", "protocol": 1, "key": key, "since": 0})
-            await act(ws, (await ws.receive_json())["seq"])
+            await act(ws, read_head((await ws.receive()).data).seq)
 
     uvloop.run(_for_a_while(sockets, visit))
 
@@ -131,7 +147,7 @@ async def _for_a_while(copies: int, act: Callable[[ClientSession], Awaitable[Non
         os._exit(0)  # Without the courtesy of closing.
 
 
-async def _ask(ws: ClientWebSocketResponse, **request: object) -> Any:
+async def _ask(ws: Client, **request: object) -> Any:
     await ws.send_json(request | {"id": (id := new_id())})
     while (answer := await ws.receive_json()).get("id") != id:
         pass
@@ -139,5 +155,4 @@ async def _ask(ws: ClientWebSocketResponse, **request: object) -> Any:
 
 
 if __name__ == "__main__":
-    os.nice(10)  # It stands for another machine.
     globals()[sys.argv[1]](sys.argv[2])

@@ -120,7 +120,7 @@ def _sheet(players: int) -> str:
 
 def _paste(page: Page, players: int) -> float:
     page.get_by_role("button", name="Paste a party").first.click()
-    form, sheet = page.locator("form[data-op=seat_party]").first, _sheet(players)
+    form, sheet = page.locator("[data-op=seat_party]").first, _sheet(players)
     form.locator("textarea").fill(sheet)
     last = sheet.splitlines()[-1].partition("\t")[0]
     return click_to_paint(form.locator("[type=submit]"), "[data-player]", last)

@@ -10,7 +10,7 @@ from aiohttp import ClientSession
 from tokenflip_server.limits import RATE
 
 from .. import hosts, misuse, processes
-from ..campaigns import LONG, campaign, storied
+from ..campaigns import LONG, at_every_limit, campaign, storied
 from ..fight import DM, new_npc
 from ..figures import Figure, require
 from ..hosts import Tokenflip
@@ -22,6 +22,7 @@ PAUSE = 0.011  # Between the neighbour's commands, which keeps it within its own
 def neighbours(options: Options) -> Iterator[Figure]:
     """Another table's slowest command, under one link's worst behaviour"""
     long, wordy = campaign(options, LONG), storied(options, 1000, 4000)
+    full = at_every_limit(options)
     cases: list[tuple[Callable[[str], None], hosts.Keys | None, str]] = [
         (misuse.pings_before_hello, None, "ana"),
         (misuse.junk, None, "ana"),
@@ -29,11 +30,12 @@ def neighbours(options: Options) -> Iterator[Figure]:
         (misuse.long_stories, wordy.keys, "ana"),
         (misuse.long_reads, long.keys, "ana"),
         (misuse.reconnects, long.keys, "ana"),
+        (misuse.restless, full.keys, DM),
         (misuse.exports, long.keys, DM),
     ]
     growths = []
     with processes.redis(options) as store:
-        for played in (long, wordy):
+        for played in (long, wordy, full):
             played.copy_to(options, store)
         for act, keys, seat in cases:
             with processes.tokenflip(options, store, rate_limit=RATE) as server:
@@ -43,7 +45,7 @@ def neighbours(options: Options) -> Iterator[Figure]:
             yield Figure(f"neighbour_{act.__name__}_ms", str(act.__doc__), [slowest], "ms", ("<", 100))
 
         with processes.tokenflip(options, store, rate_limit=RATE) as server:
-            delete = ["tokenflip_server", "table", "delete", long.keys.table, "--yes", *store.flags]
+            delete = ["tokenflip_server", "table", "delete", long.keys.table, *store.flags]
             slowest, _ = uvloop.run(_beside(server, delete))
         yield Figure("neighbour_delete_ms", "The host deletes 100,000 entries", [slowest], "ms", ("<", 100))
     label = "The most that the server's memory grew in any of those"

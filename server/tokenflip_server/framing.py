@@ -7,6 +7,7 @@ count.
 
 import asyncio
 import zlib
+from collections.abc import Iterable
 from struct import pack
 
 from msgspec import Struct
@@ -15,6 +16,7 @@ from .campaign import encode
 
 FINAL, TEXT, BINARY, PING, PONG = 0x80, 0x1, 0x2, 0x9, 0xA
 FRAGMENT_BYTES = 64 * 1024
+STRETCH_BYTES = 256 * 1024  # Cut up between two turns of the event loop.
 PART_BYTES = 16 * 1024
 WORTH_COMPRESSING = 8 * 1024  # Any less arrives in a connection's first flight of packets anyway.
 
@@ -43,9 +45,21 @@ class Piece(Struct, frozen=True):
 NO_ENDING = Piece()
 
 
-async def ending(text: bytes, compress: bool) -> Piece:
-    """An end that many messages can share."""
-    return Piece(text) if _is_short(text, compress) else await _cut(text, compress, first=False, last=True)
+async def ending(texts: Iterable[bytes], compress: bool) -> Piece:
+    """An end that many messages can share. However long it is, little of it is ever held as text."""
+    pieces, text = [], b""
+    for more in texts:
+        if len(text) > STRETCH_BYTES:
+            pieces.append(await _cut(text, compress, first=False, last=False))
+            await asyncio.sleep(0)
+            text = b""
+        text += more
+    if not pieces and _is_short(text, compress):
+        return Piece(text)
+    pieces.append(await _cut(text, compress, first=False, last=True))
+    return Piece(
+        b"", [frame for piece in pieces for frame in piece.frames], sum(piece.size for piece in pieces)
+    )
 
 
 async def message(start: bytes, compress: bool, end: Piece = NO_ENDING) -> list[bytes]:

@@ -1,8 +1,12 @@
 """The frame that gives a socket its view. A view is encoded once for all of a seat's sockets."""
 
 import time
+from collections.abc import Iterator
 from importlib.metadata import version
+from itertools import islice
 from typing import Any
+
+from msgspec.structs import replace
 
 from tokenflip_rules import BONDS, DM, VIEWER, Entry, Seat, Table, view
 
@@ -13,8 +17,12 @@ from .ledger_reader import LedgerReader
 from .sockets import Socket
 
 VERSION = version("tokenflip")
-RESUMABLE = ("rolls", "npcs", "proposals", "alterations", "items")  # The sections that can grow large.
+# The parts of a view that can grow large. How a seat sees one of their records depends on no other.
+SECTIONS = ("rolls", "npcs", "proposals", "alterations", "items")
+RECORDS_AT_ONCE = 100
 KEEP_SECONDS = 10
+
+Changed = dict[str, set[str]]  # Ids, by section.
 
 
 class Welcomes:
@@ -33,35 +41,46 @@ class Welcomes:
         changed = None
         if hello.since is not None:
             fields["missed"], changed = await _since(ledger, hello.since, hello)
-        if changed is None:
-            return await self._whole(socket, table, fields)
-        began = time.monotonic()
-        shown = view(table, socket.seat)
-        for name, ids in changed.items():
-            shown[name] = {id: record if id in ids else True for id, record in shown[name].items()}
-        frames = await framing.message(
-            encode(fields | {"resumed": RESUMABLE, "view": shown}), socket.compress
-        )
-        socket.budget.worked(began)
-        return frames
+        return await self._frames(socket, table, fields, changed)
 
     async def again(self, socket: Socket, campaign: Campaign) -> list[bytes]:
-        return await self._whole(socket, campaign.table, _fields(campaign, socket.seat))
+        return await self._frames(socket, campaign.table, _fields(campaign, socket.seat), None)
 
     def forget_stale(self, now: float) -> None:
         if self._table and now - self._used_at > KEEP_SECONDS:
             self._views, self._table = {}, None
 
-    async def _whole(self, socket: Socket, table: Table, fields: dict[str, Any]) -> list[bytes]:
+    async def _frames(
+        self, socket: Socket, table: Table, fields: dict[str, Any], changed: Changed | None
+    ) -> list[bytes]:
         self._used_at = began = time.monotonic()
         if table is not self._table:
             self._views, self._table = {}, table
-        views, key = self._views, (socket.seat, socket.compress)
-        if key not in views:
-            views[key] = await framing.ending(encode({"view": view(table, socket.seat)})[1:], socket.compress)
-        frames = await framing.message(encode(fields)[:-1] + b",", socket.compress, views[key])
+        shared, key = self._views if changed is None else {}, (socket.seat, socket.compress)
+        if key not in shared:
+            shared[key] = await framing.ending(_view_text(table, socket.seat, changed), socket.compress)
+        frames = await framing.message(encode(fields)[:-1], socket.compress, shared[key])
         socket.budget.worked(began)
         return frames
+
+
+def _view_text(table: Table, seat: Seat, changed: Changed | None) -> Iterator[bytes]:
+    """The end of a welcome's JSON, a few records at a time. When resuming, an unchanged record is `true`."""
+    bare = replace(table, **{name: {} for name in SECTIONS})
+    rest = {name: part for name, part in view(bare, seat).items() if name not in SECTIONS}
+    resumed = {} if changed is None else {"resumed": SECTIONS}
+    yield b"," + encode(resumed | {"view": rest})[1:-2]
+    for name in SECTIONS:
+        yield f',"{name}":{{'.encode()
+        records, comma = iter(getattr(table, name).items()), b""
+        while some := dict(islice(records, RECORDS_AT_ONCE)):
+            if shown := view(replace(bare, **{name: some}), seat)[name]:
+                if changed is not None:
+                    shown = {id: record if id in changed[name] else True for id, record in shown.items()}
+                yield comma + encode(shown)[1:-1]
+                comma = b","
+        yield b"}"
+    yield b"}}"
 
 
 def _fields(campaign: Campaign, seat: Seat) -> dict[str, Any]:
@@ -76,9 +95,7 @@ def _fields(campaign: Campaign, seat: Seat) -> dict[str, Any]:
     }
 
 
-async def _since(
-    ledger: LedgerReader, since: int, hello: Hello
-) -> tuple[list[Entry], dict[str, set[str]] | None]:
+async def _since(ledger: LedgerReader, since: int, hello: Hello) -> tuple[list[Entry], Changed | None]:
     """The entries that a client missed and, if it can resume from its view, the records that they changed."""
     seq, resume = ledger.table.seq, hello.resume
     missed = range(since + 1, seq + 1)[-limits.MISSED :]
@@ -86,7 +103,7 @@ async def _since(
         return await ledger.entries(missed), None
 
     entries, same_ledger = [], False
-    changed: dict[str, set[str]] = {name: set() for name in RESUMABLE}
+    changed: Changed = {name: set() for name in SECTIONS}
     async for page in ledger.lines(range(since, seq + 1)):
         for line in map(stored_line, page):
             outcome = line.outcome

@@ -105,13 +105,14 @@ def test_a_damaged_table_is_named_and_the_others_are_listed_and_played(
     server = start_server(store=own_redis.flags)
     damaged, sound = new_table(server), new_table(server)
     redis_client.set(f"tokenflip:table:{table_of(damaged)}:snapshot", "{")
-    with pytest.raises(ConnectionClosed, match=r"1013.*snapshot is damaged"):
+    redis_client.lset(f"tokenflip:table:{table_of(damaged)}:ledger", 0, "{")
+    with pytest.raises(ConnectionClosed, match=r"1013.*entry that this server cannot read"):
         wire(damaged)
     wire(sound).do("start_session")
 
     listing = run("table", "list", "--json", *server.store, check=False)
     assert [row["table"] for row in json.loads(listing.stdout)] == [table_of(sound)]
-    assert f"{table_of(damaged)}: This table's snapshot is damaged" in listing.stderr
+    assert f"{table_of(damaged)}: This table has an entry that" in listing.stderr
     run("table", "delete", table_of(damaged), *server.store)
     assert len(listed(server.store)) == 1
 

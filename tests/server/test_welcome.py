@@ -43,7 +43,7 @@ def scrolls(number):
 @pytest.mark.parametrize("long_view", [False, True])
 @pytest.mark.parametrize("long_past", [False, True])
 def test_a_compressed_welcome_holds_what_a_plain_one_does(long_view, long_past, dm, wire):
-    do_all(dm, scrolls(20 * long_view))
+    do_all(dm, scrolls(110 * long_view))
     for _ in range(20 * long_past):
         dm.do("award", player="ana", reason="table", story=secrets.token_hex(2000))
     since = dm.seq - 20 * long_past

@@ -1,6 +1,0 @@
-from .gateway import Gateway
-
-
-class Door(Gateway):
-    attend = Gateway.serve
-    keep_time = Gateway.heartbeat
