@@ -115,6 +115,9 @@ def test_the_table_is_renamed_and_downloaded(dm, visit):
     assert "Łódź by night" in list(csv.DictReader(ledger))[-1]["text"]
 
     address = dm.link.partition("#")[0] + "/export"
+    page.route(address, lambda route: route.abort("connectionreset"), times=1)
+    press(page, "Download a backup")
+    expect(page.get_by_role("alert")).to_contain_text("cut short. Try again.")
     page.goto(address)
     assert download("Download a backup")[1] == backup
     stranger = visit(address).page

@@ -6,7 +6,6 @@ import { numberField } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
 import { shownIf } from "../kit/live.js";
 import { section } from "../kit/menu.js";
-import { itemList, npcList } from "../story.js";
 import { linkControls } from "./links.js";
 import { playerControls } from "./players.js";
 import { sessionControls } from "./session.js";
@@ -40,23 +39,7 @@ export function dmSections(seat, { open = false, present, onStart, ...host } = {
 }
 
 /**
- * All of the DM's controls in one column.
- * @param {Seat} seat
- * @param {Parameters<typeof dmSections>[1]} [options]
- */
-export function dmControls(seat, options) {
-  const { session, players, pool, settings, viewers, table } = dmSections(seat, options);
-  const story = shownIf(
-    seat,
-    (view) => view.settings.pool,
-    section(t("Story.Npcs"), npcList(seat)),
-    section(t("Story.Items"), itemList(seat)),
-  );
-  return h("div.tokenflip-dm", session, players, pool, story, settings, viewers, table);
-}
-
-/**
- * The DM's tab of `tableLayout`, which has the NPCs and items elsewhere.
+ * The sections as `tableLayout` wants them for the DM's tab.
  * @param {Seat} seat
  * @param {Parameters<typeof dmSections>[1]} [options]
  * @param {Element[]} extras Sections of the host's own.
