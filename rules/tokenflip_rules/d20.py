@@ -52,9 +52,15 @@ def automatic(roll: Roll, natural: int) -> bool | None:
     return None
 
 
+def face(roll: Roll, natural: int) -> int:
+    """What a die counts as, under a trait such as Reliable Talent."""
+    if natural < roll.minimum:
+        natural = roll.minimum
+    return roll.maximum if natural > roll.maximum else natural
+
+
 def total(roll: Roll, natural: int) -> int:
-    die = roll.minimum if natural < roll.minimum else natural
-    return (roll.maximum if die > roll.maximum else die) + roll.modifier + sum(roll.boosts)
+    return face(roll, natural) + roll.modifier + sum(roll.boosts)
 
 
 def throw(roll: Roll, dice: Dice) -> Roll:
@@ -132,6 +138,10 @@ def result(roll: Roll) -> str:
 
 
 def reading(roll: Roll) -> str:
-    if len(roll.d20s) == 1:
-        return f"the d20 shows {roll.natural}, for a total of {result(roll)}"
-    return f"the d20s show {listing(roll.d20s)}, and the {roll.natural} counts, for a total of {result(roll)}"
+    die = face(roll, roll.natural)
+    bounded = "" if die == roll.natural else f" as {die}"
+    if len(roll.d20s) > 1:
+        shown = f"the d20s show {listing(roll.d20s)}, and the {roll.natural} counts{bounded}"
+    else:
+        shown = f"the d20 shows {roll.natural}{bounded and f', which counts{bounded}'}"
+    return f"{shown}, for a total of {result(roll)}"

@@ -134,3 +134,10 @@ def test_the_dm_awards_everyone_who_is_here_in_one_entry(game):
     game.dm.start_session(present=[])
     with refused("no_effect", "Nobody is here"):
         game.dm.award(everyone=True)
+
+
+def test_the_ledger_says_what_a_die_counts_as(game):
+    assert game.ana.rolls("check", 3, minimum=10, modifier=7).text == (
+        "Robin's check: the d20 shows 3, which counts as 10, for a total of 17."
+    )
+    assert "and the 4 counts as 10, for" in game.ana.advantage(dice=[4]).text
