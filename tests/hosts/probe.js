@@ -77,6 +77,7 @@
     begin() {
       now = performance.now();
       performance.now = () => now;
+      Object.defineProperty(Event.prototype, "timeStamp", { get: () => now });
       probe.sent = [];
     },
 

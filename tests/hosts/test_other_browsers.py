@@ -38,6 +38,8 @@ class Person:
             return places[-1] == places[-2] and places[-1]
 
         self.browser.click(*eventually(settled), times)
+        if self.browser.evaluate(f"!!{self.find('[data-notice=plain]')}"):  # It moved at the last moment.
+            self.press(selector, text, times)
 
     def type(self, label, text):
         self.press("label", label)
@@ -74,7 +76,7 @@ def test_a_short_evening(start, tmp_path, wire, dm_link):
         dm.do("adjust_pool", players=-3)
         person.sees(".tokenflip-preview[data-refused]")
         person.press("[data-op=plan] [type=submit]")
-        person.sees("[role=alert][data-notice=bad]", "token")
+        person.sees("[role=alert][data-notice=bad]", "players hold 0")
         dm.do("adjust_pool", players=3)
         person.sees("[data-op=plan] [type=submit]", "1 token")
         person.press("[data-op=plan] [type=submit]")

@@ -1,5 +1,6 @@
 """Finds every control that a seat can reach on a host, and presses each as a hurried person would."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import cycle
@@ -36,24 +37,28 @@ class Walk:
         self.findings = Findings()
         self.gaps = cycle(GAPS_MS)
         self.guarded = {}  # Every control found so far, by name.
-        self.opener_of = {}
+        self.openers_of = defaultdict(list)
         self.visited = set()
         self.to_undo = []
 
     def run(self):
         self.page.evaluate("probe.begin()")
         self.restore()
+        missed = []
         while (name := self.next_control()) is not None:
             self.visited.add(name)
-            if self.to_undo and name not in self.look():
-                self.restore()
-            if not self.reach(name):
-                self.findings.unreached.append(name)
-            elif self.guarded[name]:
-                self.try_control(name)
-            else:
-                self.try_opener(name)
+            if not self.visit(name):
+                missed.append(name)
+        # By now every way to them is known.
+        self.findings.unreached = [name for name in missed if self.guarded[name] and not self.visit(name)]
         return self.findings
+
+    def visit(self, name):
+        if self.to_undo and name not in self.look():
+            self.restore()
+        if reached := self.reach(name):
+            (self.try_control if self.guarded[name] else self.try_opener)(name)
+        return reached
 
     def next_control(self):
         """What acts before what opens, and what is in sight before what is not. The newest comes first."""
@@ -129,16 +134,17 @@ class Walk:
 
     def note_opened(self, opener, before):
         for name in self.look().keys() - before.keys() - {opener}:
-            self.opener_of.setdefault(name, opener)
+            self.openers_of[name].insert(0, opener)
 
     def reach(self, name, trail=()):
         """Get a control on screen, by what opened it before or else by any way that is open."""
         if self.aim(name):
             return True
         self.page.keyboard.press("Escape")
-        opener = self.opener_of.get(name)
-        if opener and opener not in trail and self.reach(opener, (*trail, name)) and self.opens(opener, name):
-            return True
+        for opener in self.openers_of[name]:
+            usable = opener not in trail and not self.guarded[opener]
+            if usable and self.reach(opener, (*trail, name)) and self.opens(opener, name):
+                return True
         ways = [way for way, guarded in self.look().items() if not guarded and way in self.visited]
         ways.sort(key=lambda way: not way.startswith("nav"))
         return bool(self.aim(name)) or any(self.opens(way, name) for way in ways[:6])

@@ -37,7 +37,7 @@ export function inquiry(seat, element, { ask, show }) {
       onScreen = sightings[sightings.length - 1].isIntersecting;
       askNow();
     },
-    { rootMargin: "25%" },
+    { rootMargin: "25%", scrollMargin: "25%" },
   ).observe(element);
 
   /** @param {number} delay */

@@ -108,9 +108,11 @@ function onClick(event) {
   const control = target.closest("[data-guarded]");
   const guard = control ? guards.get(control) : undefined;
   const spot = event.detail ? around(event.clientX, event.clientY) : undefined;
+  // A busy phone gets to a tap late. What counts is when it was made.
+  const pressedAt = Math.max(event.timeStamp, performance.now() - 2 * AWAITED_MS);
   const doubt = guard
-    ? doubtAbout(guard, spot)
-    : last.guarded && spot && repeats(spot) && target.closest(".tokenflip") && "repeat";
+    ? doubtAbout(guard, spot, pressedAt)
+    : last.guarded && spot && repeats(spot, pressedAt) && target.closest(".tokenflip") && "repeat";
   // The second half of a double tap was aimed no better than an ignored first half.
   if (doubt !== "repeat") last = { at: performance.now(), guarded: !!guard, spot };
   if (doubt) {
@@ -145,19 +147,22 @@ function acted(target) {
 /**
  * @param {Guard} guard
  * @param {DOMRect | undefined} spot
+ * @param {number} at
  * @returns {Doubt | undefined}
  */
-function doubtAbout({ placedAt, knownAt }, spot) {
-  const now = performance.now();
-  if (now < pauseEndsAt || repeats(spot)) return "repeat";
+function doubtAbout({ placedAt, knownAt }, spot, at) {
+  if (at < pauseEndsAt || repeats(spot, at)) return "repeat";
   if (unanswered) return "busy";
   // Focus follows a control wherever it goes.
-  return now < knownAt || (spot && now < placedAt) ? "changed" : undefined;
+  return at < knownAt || (spot && at < placedAt) ? "changed" : undefined;
 }
 
-/** @param {DOMRect | undefined} spot */
-function repeats(spot) {
-  if (performance.now() >= last.at + SEEN_MS) return false;
+/**
+ * @param {DOMRect | undefined} spot
+ * @param {number} at
+ */
+function repeats(spot, at) {
+  if (at >= last.at + SEEN_MS) return false;
   return spot && last.spot ? overlap(spot, last.spot) : spot === last.spot;
 }
 
