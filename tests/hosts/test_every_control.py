@@ -1,42 +1,30 @@
 """Each host is walked once, and both tests judge what was found there."""
 
-from contextlib import closing, contextmanager
-
 import pytest
 
-from tests.hosts.scene import set_scene
-from tests.hosts.walk import PROBE, Host, Walk
-from tests.support.wire import Wire
+from tests.hosts.hosts import foundry, page
+from tests.hosts.walk import Walk
 
-SMALL = {"viewport": {"width": 360, "height": 640}}
 EVERY_SEAT = {"boost", "plan", "flashback", "alter_scene"}
 AT_LEAST = {
     "dm": EVERY_SEAT | {"approve", "reject", "award", "end_session", "adjust_pool", "undo"},
     "ana": EVERY_SEAT | {"withdraw", "claim", "give", "inspire"},
 }
+WALKS = [(page, "dm"), (page, "ana"), (foundry, "dm"), (foundry, "ana")]
 
 
-@contextmanager
-def page(request, seat):
-    browser, server = map(request.getfixturevalue, ("browser", "server"))
-    with Wire(server.create_table()) as dm, closing(browser.new_context(**SMALL)) as context:
-        set_scene(dm)
-        context.add_init_script(path=PROBE)
-        screen = context.new_page()
-        screen.goto(dm.link if seat == "dm" else dm.invite(seat))
-        screen.get_by_role("navigation").wait_for()
-        yield Host(screen, dm, lambda: set_scene(dm))
+def walk_of(host, seat):
+    name = f"{host.__name__}-{seat}"
+    return pytest.param((host, seat), id=name, marks=pytest.mark.xdist_group(name))
 
 
-WALKS = [(page, "dm"), (page, "ana")]
-
-
-@pytest.fixture(scope="module", params=WALKS, ids=lambda walk: f"{walk[0].__name__}-{walk[1]}")
-def walked(request):
+@pytest.fixture(scope="module", params=[walk_of(*each) for each in WALKS])
+def walked(request, browser, server, tmp_path_factory):
     open_host, seat = request.param
-    with open_host(request, seat) as host:
+    with open_host(browser, server.create_table(), seat, tmp_path_factory.mktemp("host")) as host:
         walk = Walk(host)
         findings = walk.run()
+        host.page.screenshot(path=f'/tmp/crew/shots/presses-{open_host.__name__}-{seat}.png')
         print(len(walk.visited), sorted(walk.visited), findings)
         return findings, AT_LEAST[seat]
 

@@ -1,0 +1,41 @@
+"""Each host, open on one seat at a table in full swing, with the probe in its page."""
+
+from contextlib import closing, contextmanager
+
+from tests.foundry.game import Game
+from tests.foundry.world import World
+from tests.hosts.scene import new_roll, set_scene
+from tests.hosts.walk import PROBE, Host
+from tests.support.wire import Wire
+
+SMALL = {"width": 360, "height": 640}
+GOBLIN = "Token.one.Actor.goblin"
+
+
+@contextmanager
+def page(browser, link, seat, _folder):
+    with Wire(link) as dm, closing(browser.new_context(viewport=SMALL)) as context:
+        set_scene(dm)
+        context.add_init_script(path=PROBE)
+        screen = context.new_page()
+        screen.goto(link if seat == "dm" else dm.invite(seat))
+        screen.get_by_role("navigation").wait_for()
+        yield Host(screen, dm, lambda: set_scene(dm))
+
+
+@contextmanager
+def foundry(browser, link, seat, _folder):
+    with World() as world, closing(Game(browser, world, link)) as game:
+        game.begin()
+        user = game.gm if seat == "dm" else game.ana
+        for other in {game.gm, game.ana, game.ben} - {user}:
+            other.page.close()
+        user.context.add_init_script(path=PROBE)
+        user.reload().online().page.set_viewport_size(SMALL)
+
+        def roll(dm, player):
+            if (player or "dm") != seat:
+                return new_roll(dm, player)
+            game.reported(user.roll("skill", 7, actor=None if player else GOBLIN))
+
+        yield Host(user.page, game.dm, lambda: set_scene(game.dm, roll))
