@@ -91,16 +91,13 @@ class Walk:
             self.restore()
 
     def try_opener(self, name):
-        before = self.look()
         self.press_twice(name, self.aim(name), [])
-        if self.look().keys() <= before.keys():
-            self.press(self.aim(name), SEEN_MS, wholly=True)
-        self.note_opened(name, before)
 
     def press_twice(self, name, spot, meant):
         """Another seat's update arrives between the two presses, and the first has had its answer."""
-        gap = next(self.gaps)
+        gap, before = next(self.gaps), self.look()
         sent = self.press(spot, 0, wholly=not self.guarded[name])
+        self.note_opened(name, before)
         self.disturb()
         self.settle(gap, wholly=True)
         sent += self.press(spot, SEEN_MS)
@@ -125,7 +122,7 @@ class Walk:
         while self.to_undo:
             self.dm.attempt("undo", entry=self.to_undo.pop())
         self.host.set_scene()
-        self.settle(SEEN_MS, wholly=True)
+        self.press(None, SEEN_MS, wholly=True)  # Drops what the host sent by itself.
 
     def look(self):
         shown = self.page.evaluate("probe.shown()")

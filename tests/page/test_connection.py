@@ -1,5 +1,8 @@
 """The browser client when the network misbehaves, and the parts of it that only Foundry uses."""
 
+import json
+import secrets
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,6 +11,24 @@ from tests.support.processes import eventually
 from tests.support.relay import Relay
 from tests.support.web_source import serve_web_source
 from tokenflip_server.limits import FRAME_BYTES
+
+WAKE = "document.dispatchEvent(new Event('visibilitychange'))"
+# The page's real websockets, each of which a test can deafen, keep from opening, or starve of parts.
+SOCKETS = """
+    var sockets = [], slowToOpen = false, heldParts;
+    WebSocket = class extends WebSocket {
+        constructor(url) {
+            super(url);
+            sockets.push(this);
+            this.addEventListener("open", (event) => slowToOpen && event.stopImmediatePropagation());
+            this.addEventListener("message", (event) => {
+                const held = heldParts && typeof event.data !== "string";
+                if (held) heldParts.push(() => this.onmessage(event));
+                if (held || this.deaf) event.stopImmediatePropagation();
+            });
+        }
+    }
+"""
 
 
 @pytest.fixture
@@ -77,6 +98,116 @@ def test_a_link_that_goes_silent_is_noticed_and_a_quiet_one_is_kept(dm, visit, r
     relay.downstream.set()
     ana.shows_pool(2, 3)
     expect(ana.status).to_have_text("Live")
+
+
+def test_a_phone_that_wakes_replaces_a_dead_socket_without_waiting_and_keeps_a_live_one(dm, visit):
+    dm.do("set_npc", npc="marrow", name="Marrow", tier=1, reaction="hostile", hidden=False)
+    ana = visit("about:blank")
+    ana.page.add_init_script(SOCKETS)
+    ana.page.clock.install()
+    ana.page.goto(dm.invite("ana"))
+    ana.shows_pool(2, 1)
+    ana.page.clock.pause_at(ana.page.evaluate("Date.now() / 1000 + 2"))  # So no timeout can be what helps.
+
+    ana.page.evaluate("sockets[0].send = () => {}, sockets[0].deaf = true")
+    dm.do("adjust_pool", dm=1)
+    ana.page.evaluate(WAKE)
+    ana.shows_pool(2, 2)
+    expect(ana.status).to_have_text("Live")
+    expect(ana.page.locator("[data-npc=marrow]")).to_contain_text("Marrow")
+    assert "resume" in ana.frames("hello")[-1]
+
+    ana.page.evaluate("slowToOpen = true")
+    ana.page.evaluate(WAKE)
+    eventually(lambda: ana.page.evaluate("sockets[2].readyState >= WebSocket.CLOSING"))
+    assert len(ana.frames("hello")) == 2
+
+
+def test_a_large_welcome_says_that_it_is_loading_and_is_not_taken_for_silence(dm, visit):
+    for _ in range(40):
+        dm.do("set_npc", name=secrets.token_hex(8), tier=1, reaction="hostile", hidden=False)
+        dm.do("adjust_pool", players=1)
+        dm.do("plan", as_="ana", item="Rope", npc="Marrow", story=secrets.token_urlsafe(1400))
+        dm.do("adjust_pool", dm=-1)
+    ana = visit("about:blank")
+    ana.page.add_init_script(SOCKETS + "; heldParts = []")
+    ana.page.clock.install()
+    ana.page.goto(dm.invite("ana"))
+    expect(ana.status).to_have_text("Loading… 0%")
+    ana.page.clock.pause_at(ana.page.evaluate("Date.now() / 1000 + 2"))
+    shown = []
+    while ana.page.locator("nav").count() == 0 and ana.page.evaluate("heldParts.length"):
+        shown.append(ana.status.text_content())
+        ana.page.clock.run_for(9_000)
+        ana.page.evaluate("heldParts.shift()()")
+    ana.shows_pool(2, 1)
+    assert len(set(shown)) > 3
+    assert len(ana.frames("hello")) == 1
+
+
+def test_a_server_that_welcomes_and_hangs_up_is_tried_ever_more_slowly(dm, visit):
+    ana = visit("about:blank")
+    ana.page.add_init_script(SOCKETS)
+    ana.page.clock.install()
+    ana.page.goto(dm.invite("ana"))
+    expect(ana.status).to_have_text("Live")
+    ana.page.clock.pause_at(ana.page.evaluate("Date.now() / 1000 + 2"))
+    waits = []
+    for _ in range(6):
+        ana.page.evaluate("sockets.at(-1).onclose({ code: 1013, reason: 'The store is full.' })")
+        expect(ana.status).to_contain_text("The store is full.")
+        waits.append(0)
+        while ana.page.evaluate("sockets.length") == len(waits):
+            ana.page.clock.run_for(250)
+            waits[-1] += 250
+        expect(ana.status).to_have_text("Live")
+    assert waits[0] == 250
+    assert waits[-1] >= 4000
+
+
+def test_what_a_newer_server_adds_is_ignored(dm, visit):
+    ana = visit("about:blank")
+
+    def add_news(near):
+        def pass_on(text):
+            frame = json.loads(text) | {"omen": 1}
+            if frame["type"] == "welcome":
+                frame["view"]["weather"] = {"rain": True}
+                frame["view"]["settings"]["prices"]["wish"] = 9
+                frame["view"]["players"]["ana"]["mood"] = "grim"
+            near.send(json.dumps({"type": "portent"}))
+            near.send(json.dumps(frame))
+
+        near.connect_to_server().on_message(pass_on)
+
+    ana.page.route_web_socket("**/ws", add_news)
+    ana.page.goto(dm.invite("ana"))
+    submit(ana.roller(), {"Real die": "8"})
+    press(ana.rolls, "Boost +1d6")
+    ana.shows_pool(1, 2)
+
+
+def test_a_host_supplies_a_transport_and_may_keep_updates_waiting(run):
+    seen = run(
+        """
+        let server, release;
+        const [sent, seen] = [[], []];
+        const connection = new Connection({ url: "" }, (listener) => {
+            server = listener;
+            return { send: (text) => sent.push(JSON.parse(text)), restart() {}, close() {} };
+        });
+        connection.on("change", ({ view }) => seen.push(view.n));
+        connection.pace = ({ n }) => (n === 1 ? new Promise((resolve) => (release = resolve)) : undefined);
+        server.received({ type: "welcome", you: { role: "dm" }, seq: 0, view: { n: 0 } });
+        const stored = connection.command({ op: "end_session" });
+        for (const [seq, id] of [[1, "another's"], [2, sent[0].id]])
+            server.received({ type: "update", seq, id, entry: { by: "dm" }, patch: { n: seq } });
+        seen.push("released");
+        release();
+        return [await stored, seen];
+        """
+    )
+    assert seen == [2, [0, "released", 1, 2]]
 
 
 def test_with_the_server_down_a_spend_is_refused_and_its_form_kept(start_server, wire, visit):

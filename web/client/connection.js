@@ -72,7 +72,7 @@ export class Connection {
       opened: (wishes) => {
         const since = this.view && this.seq;
         const resume = this.#lastId && { last: this.#lastId, version: this.version };
-        const hello = { type: "hello", protocol: PROTOCOL, key, player, since, ...wishes };
+        const hello = { type: "hello", protocol: PROTOCOL, key, player, since, resume, ...wishes };
         this.#transport.send(JSON.stringify(hello));
       },
       received: (frame) => this.#incoming.add(() => this.#receive(frame)),

@@ -108,7 +108,7 @@ export class ReconnectingSocket {
   }
 
   #opened() {
-    this.#listener.opened();
+    this.#listener.opened({ compress: true });
   }
 
   /** @param {any} frame */

@@ -5,24 +5,37 @@ import { fill, h } from "./dom.js";
 import { t } from "./i18n.js";
 import { selectField } from "./kit/fields.js";
 import { live } from "./kit/live.js";
+import { remembered } from "./kit/memory.js";
 import { playerChoices } from "./names.js";
 
 /**
  * The DM's choice of whom to play as, for a table where not everyone has a screen.
  * @param {Connection} connection
  * @param {(seat: Seat) => void} onChoice
+ * @param {{lasting?: boolean}} [options] `lasting`: it outlasts a reload, so that the next roll is not another seat's.
  */
-export function seatPicker(connection, onChoice) {
+export function seatPicker(connection, onChoice, { lasting = false } = {}) {
   const field = selectField(t("Seat.PlayingAs"), {});
-  field.element.addEventListener("input", () => onChoice(new Seat(connection, field.read())));
+  const memory = lasting ? remembered(new Seat(connection), "playing as", { draft: true }) : undefined;
+  /** @type {string | undefined} */
+  let playing;
+
+  /** @param {string | undefined} player */
+  function playAs(player) {
+    field.write(player);
+    if (player === playing) return;
+    playing = player;
+    memory?.set(player);
+    onChoice(new Seat(connection, player));
+  }
+
+  field.element.addEventListener("input", () => playAs(field.read()));
   const element = live({ connection }, "tokenflip-acting", field.element, (view) => {
-    const chosen = field.read();
+    const chosen = playing ?? memory?.get();
     const players = playerChoices(view);
     element.hidden = !players.length;
     field.list?.([["", t("Seat.Dm")], ...players]);
-    if (chosen === undefined || chosen in view.players) return;
-    field.write(undefined);
-    onChoice(new Seat(connection));
+    playAs(chosen !== undefined && chosen in view.players ? chosen : undefined);
   });
   return element;
 }
@@ -35,6 +48,6 @@ export function seatPicker(connection, onChoice) {
 export function actingAs(connection, content) {
   const own = new Seat(connection);
   const body = h("div.tokenflip-contents", content(own));
-  const picker = own.role === "dm" && seatPicker(connection, (seat) => fill(body, content(seat)));
+  const picker = own.role === "dm" && seatPicker(connection, (seat) => fill(body, content(seat)), { lasting: true });
   return h("div.tokenflip-stack", picker, body);
 }
