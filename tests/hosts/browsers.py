@@ -48,7 +48,9 @@ class Firefox:
         self.link, self.ids = link, count()
         self.call("session.new", capabilities={})
         self.tab = self.call("browsingContext.create", type="tab")["context"]
-        self.call("browsingContext.setViewport", context=self.tab, viewport={"width": WIDTH, "height": HEIGHT})
+        self.call(
+            "browsingContext.setViewport", context=self.tab, viewport={"width": WIDTH, "height": HEIGHT}
+        )
 
     def call(self, method, **params):
         self.link.send(json.dumps({"id": next(self.ids), "method": method, "params": params}))
@@ -62,7 +64,9 @@ class Firefox:
 
     def evaluate(self, expression):
         script = f"JSON.stringify(({expression}) ?? null)"
-        done = self.call("script.evaluate", expression=script, target={"context": self.tab}, awaitPromise=False)
+        done = self.call(
+            "script.evaluate", expression=script, target={"context": self.tab}, awaitPromise=False
+        )
         assert done["type"] == "success", done
         return json.loads(done["result"]["value"])
 
@@ -111,7 +115,9 @@ class WebKit:
 def firefox(home):
     port, nowhere = free_port(), free_port()
     preferences = FIREFOX_PREFERENCES | {f"network.proxy.{kind}_port": nowhere for kind in ("http", "ssl")}
-    (home / "user.js").write_text("".join(f"user_pref({json.dumps(each)[1:-1]});\n" for each in preferences.items()))
+    (home / "user.js").write_text(
+        "".join(f"user_pref({json.dumps(each)[1:-1]});\n" for each in preferences.items())
+    )
     command = [installed("firefox-esr"), "--headless", "--profile", home, "--remote-debugging-port", port]
     with (
         Listener(command, port, home / "firefox.log", {"HOME": str(home)}),

@@ -7,6 +7,7 @@ from tests.foundry.world import World
 from tests.hosts.scene import new_roll, set_scene
 from tests.hosts.walk import PROBE, Host
 from tests.support.wire import Wire
+from tests.widget.lab import PANEL, Lab
 
 SMALL = {"width": 360, "height": 640}
 GOBLIN = "Token.one.Actor.goblin"
@@ -39,3 +40,15 @@ def foundry(browser, link, seat, _folder):
             game.reported(user.roll("skill", 7, actor=None if player else GOBLIN))
 
         yield Host(user.page, game.dm, lambda: set_scene(game.dm, roll))
+
+
+@contextmanager
+def notebook(browser, link, _seat, folder):
+    with Wire(link) as dm, Lab(folder) as lab:
+        set_scene(dm)
+        screen = lab.open(browser, link, press_delay=True)
+        with closing(screen.context):
+            screen.evaluate(PROBE.read_text())
+            screen.set_viewport_size(SMALL)
+            screen.locator(PANEL).get_by_role("navigation").wait_for()
+            yield Host(screen, dm, lambda: set_scene(dm))

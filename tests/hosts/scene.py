@@ -7,7 +7,9 @@ PLAYERS = ("ana", "ben")
 
 
 def new_roll(dm, player=None):
-    dm.attempt("report_roll", as_=player, roll=secrets.token_hex(4), kind="check", skill="Persuasion", d20s=[7])
+    dm.attempt(
+        "report_roll", as_=player, roll=secrets.token_hex(4), kind="check", skill="Persuasion", d20s=[7]
+    )
 
 
 def set_scene(dm, roll=new_roll):

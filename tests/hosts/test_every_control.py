@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.hosts.hosts import foundry, page
+from tests.hosts.hosts import foundry, notebook, page
 from tests.hosts.walk import Walk
 
 EVERY_SEAT = {"boost", "plan", "flashback", "alter_scene"}
@@ -10,7 +10,7 @@ AT_LEAST = {
     "dm": EVERY_SEAT | {"approve", "reject", "award", "end_session", "adjust_pool", "undo"},
     "ana": EVERY_SEAT | {"withdraw", "claim", "give", "inspire"},
 }
-WALKS = [(page, "dm"), (page, "ana"), (foundry, "dm"), (foundry, "ana")]
+WALKS = [(page, "dm"), (page, "ana"), (foundry, "dm"), (foundry, "ana"), (notebook, "dm")]
 
 
 def walk_of(host, seat):
@@ -24,7 +24,7 @@ def walked(request, browser, server, tmp_path_factory):
     with open_host(browser, server.create_table(), seat, tmp_path_factory.mktemp("host")) as host:
         walk = Walk(host)
         findings = walk.run()
-        host.page.screenshot(path=f'/tmp/crew/shots/presses-{open_host.__name__}-{seat}.png')
+        host.page.screenshot(path=f"/tmp/crew/shots/presses-{open_host.__name__}-{seat}.png")
         print(len(walk.visited), sorted(walk.visited), findings)
         return findings, AT_LEAST[seat]
 

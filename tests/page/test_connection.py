@@ -15,7 +15,7 @@ from tokenflip_server.limits import FRAME_BYTES
 WAKE = "document.dispatchEvent(new Event('visibilitychange'))"
 # The page's real websockets, each of which a test can deafen, keep from opening, or starve of parts.
 SOCKETS = """
-    var sockets = [], slowToOpen = false, heldParts;
+    Object.assign(globalThis, { sockets: [], slowToOpen: false, heldParts: undefined });
     WebSocket = class extends WebSocket {
         constructor(url) {
             super(url);
@@ -281,15 +281,15 @@ def test_a_component_follows_the_table_only_while_it_is_in_the_document(dm, run)
     counts = run(
         """
         const connection = await join(parseLink(given));
-        const tray = (await load("components/tray")).tray(new (await load("client/seat")).Seat(connection));
-        const count = () => tray.querySelector("[data-side=dm] b").textContent;
-        document.body.append(tray);
+        const pool = (await load("components/pool")).pool(new (await load("client/seat")).Seat(connection));
+        const count = () => pool.querySelector("[data-side=dm] b").textContent;
+        document.body.append(pool);
         await connection.command({ op: "adjust_pool", dm: 1 });
         const mounted = count();
-        tray.remove();
+        pool.remove();
         await connection.command({ op: "adjust_pool", dm: 1 });
         const removed = count();
-        document.body.append(tray);
+        document.body.append(pool);
         return [mounted, removed, count()];
         """,
         dm.link,

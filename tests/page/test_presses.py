@@ -133,20 +133,24 @@ def test_on_a_stalled_link_a_press_looks_busy_and_holds_the_others(server, dm, h
     assert len({frame["id"] for frame in screen.frames("command")}) == 1
 
 
-def test_a_refusal_stays_in_sight_until_the_next_action_though_its_control_goes(dm, visit):
-    dm.do("report_roll", as_="ana", roll="r", kind="check", d20s=[3])
-    screen = visit(dm.invite("ana"), SMALL_PHONE)
-    screen.page.clock.install()
-    screen.panel("r").locator("button[data-op=inspire]").click(force=True)
-    refusal = screen.page.get_by_role("alert")
-    expect(refusal).to_contain_text("Inspiration")
-    dm.do("resolve_roll", roll="r")
-    expect(screen.panel("r").locator("button[data-op=inspire]")).to_be_hidden()
-    screen.page.clock.fast_forward(60_000)
-    expect(refusal).to_be_in_viewport(ratio=1)
-    screen.page.screenshot(path="/tmp/crew/shots/presses-floating.png")
-    screen.tab("Story")
-    expect(refusal).to_have_count(0)
+def test_a_refusal_stays_in_sight_until_the_next_action_though_its_control_has_gone(server, dm, visit):
+    dm.do("claim", as_="ana", reason="flaw")
+    with Relay(server.port) as relay:
+        screen = visit(dm.link.replace(f":{server.port}/", f":{relay.port}/"), SMALL_PHONE)
+        screen.page.clock.install()
+        screen.page.reload()
+        expect(screen.proposals).to_have_count(1)
+        relay.upstream.clear()
+        press(screen.proposals, "Reject")
+        dm.do("withdraw", as_="ana", proposal=next(iter(dm.view["proposals"])))
+        relay.upstream.set()
+        refusal = screen.page.get_by_role("alert")
+        expect(refusal).to_contain_text("proposal")
+        screen.page.clock.fast_forward(60_000)
+        expect(refusal).to_be_in_viewport(ratio=1)
+        screen.page.screenshot(path="/tmp/crew/shots/presses-floating.png")
+        screen.tab("Story")
+        expect(refusal).to_have_count(0)
 
 
 def test_an_ordinary_click_waits_for_the_control(dm, visit):

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.page.screen import fill, press
+from tests.page.screen import submit
 
 
 def trap(where):
@@ -17,13 +17,14 @@ def test_markup_shows_as_text_everywhere(server, wire, visit):
     dm.do("plan", as_="ana", item=trap("item"), npc=trap("giver"), npc_description=trap("looks"))
     npc = {"npc": "n", "name": trap("npc"), "reaction": "friendly", "bond": trap("bond")}
     dm.do("flashback", as_="ana", to="intense_positive", **npc)
+    dm.do("approve", proposal=next(iter(dm.view["proposals"])))
     dm.do("alter_scene", cause="mundane", effect="lasting", story=trap("scene"))
     dm.do("claim", as_="ana", reason="flaw", story=trap("claim"))
     dm.do("report_roll", as_="ana", roll="r", kind="check", d20s=[2], label=trap("label"))
     dm.do("boost", as_="ana", roll="r", story=trap("story"))
     places = {
         "header": ["table"],
-        ".tokenflip-tray": ["player", "character", "scene"],
+        "[data-pane=party]": ["player", "character", "scene"],
         ".tokenflip-proposals": ["player", "claim"],
         "[data-pane=rolls]": ["character", "label", "player", "story"],
         "[data-pane=story]": ["item", "giver", "looks", "npc", "bond"],
@@ -50,10 +51,13 @@ def test_ids_that_javascript_objects_already_have_are_ordinary(dm, visit):
         screen.page.reload()
 
 
-def test_players_may_share_a_name_or_be_called_dm(dm, visit):
+def test_any_name_can_be_seated_and_a_namesake_is_queried(dm, visit):
     screen = visit(dm.link)
     screen.tab("Run the table")
-    for name, id in [("Ana", "ana-2"), ("DM", "dm-2"), ("Zoë 李", "zoë-李"), ("???", "unnamed")]:
-        fill(screen.form("seat_player"), {"Player": f" {name} ", "Character": "Someone"})
-        press(screen.page, "Seat player")
-        expect(screen.player(id)).to_contain_text(f"{name} · level 1")
+    form = screen.form("seat_player")
+    for name in ["DM", "Zoë 李", "???"]:
+        submit(form, {"Player": f" {name} ", "Character": f"{name}'s hero"})
+        expect(screen.page.locator(".tokenflip-player", has_text=f"{name}'s hero")).to_have_count(1)
+    assert [player["name"] for player in dm.refresh()["players"].values()][3:] == ["DM", "Zoë 李", "???"]
+    submit(form, {"Player": "ana", "Character": "Someone"})
+    expect(form.get_by_role("alert")).to_contain_text("seated already")

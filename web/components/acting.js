@@ -48,6 +48,7 @@ export function seatPicker(connection, onChoice, { lasting = false } = {}) {
 export function actingAs(connection, content) {
   const own = new Seat(connection);
   const body = h("div.tokenflip-contents", content(own));
-  const picker = own.role === "dm" && seatPicker(connection, (seat) => fill(body, content(seat)), { lasting: true });
+  const picker =
+    own.role === "dm" && seatPicker(connection, (seat) => fill(body, content(seat)), { lasting: true });
   return h("div.tokenflip-stack", picker, body);
 }
