@@ -1,6 +1,6 @@
 /** Spends chosen before a roll: in dnd5e's dialog, or armed in the tray for a roll that skips it. */
 /** @import { Connection } from "../../web/client/connection.js" */
-/** @import { Command, RollKind, Upcoming } from "../../web/client/types.js" */
+/** @import { RollKind, RollSpend, Upcoming } from "../../web/client/types.js" */
 /** @import { RollDialog, RollProcess } from "./dnd5e/types.js" */
 import { Seat } from "../../web/client/seat.js";
 import { declarePicker } from "../../web/components/declare.js";
@@ -81,7 +81,7 @@ export function armedSpends(connection) {
  * @param {Actor} actor
  * @param {RollKind | undefined} kind
  * @param {RollProcess} [process]
- * @returns {Command[]}
+ * @returns {RollSpend[]}
  */
 export function takeDeclared(actor, kind, process = {}) {
   const ticked = dialogPickers.get(process)?.declared() ?? [];

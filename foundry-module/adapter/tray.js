@@ -24,6 +24,7 @@ import { personalityOf } from "./dnd5e/sheet.js";
 import { floatingFrame } from "./frame.js";
 import { address, pairAfresh } from "./joining.js";
 import { linkForm } from "./link-form.js";
+import { selfCheckPanel } from "./self-check/index.js";
 import { table } from "./table.js";
 import { challengeOfNpc, targetedNpc } from "./targets.js";
 import { updateAdvice } from "./version.js";
@@ -58,7 +59,8 @@ export function showTray() {
 /** The GM's link form and self-check, which must be in reach with no table too. */
 function setUpPanel() {
   const link = section(t("Foundry.Link.Title"), linkForm());
-  const element = h("div", { hidden: true }, link);
+  const check = section(t("Foundry.Check.Title"), selfCheckPanel(), { open: true });
+  const element = h("div", { hidden: true }, link, check);
   const toggle = h(
     "button.tokenflip-set-up",
     { type: "button", onclick: () => show(Boolean(element.hidden)) },
