@@ -7,7 +7,7 @@ import { rollsOf } from "../dnd5e/stamp.js";
 import { pause } from "../duty.js";
 import { table } from "../table.js";
 import { addDice, buySuccess, isVersion6, noDialog, ordinaryRoll } from "./rolling.js";
-import { OUT_OF_REACH, ROLLS, WITHIN_REACH } from "./rolling.js";
+import { BOOST_DIE, OUT_OF_REACH, ROLLS, SECOND_D20, WITHIN_REACH } from "./rolling.js";
 import { DoesNotApply, ensure, eventually } from "./verdicts.js";
 
 /** Long enough for a window to be placed again. */
@@ -118,7 +118,11 @@ async function bettered(rolled) {
   const [roll] = rollsOf(rolled.message);
   const found = Math.floor(roll.total);
   ensure(found === total, "WrongTotal", { found, total });
-  ensure(roll.terms[0].results.filter(({ active }) => active).length === 1, "TwoD20s");
+  const counted = roll.terms
+    .flatMap((term) => ("results" in term ? term.results : []))
+    .flatMap(({ active, result }) => (active ? result : []));
+  const [dice, added] = [counted.join(" + "), `${SECOND_D20} + ${BOOST_DIE}`];
+  ensure(dice === added, "WrongDice", { dice, added });
   await eventually(() => shows(drawn(rolled.message), total), "NotDrawn", { total });
   return total;
 }

@@ -12,7 +12,7 @@ export const noDialog = () => ({ configure: false });
 /** A plain roll of the bare character misses this, and an amended one reaches it. */
 export const WITHIN_REACH = 24;
 export const OUT_OF_REACH = 40;
-const [SECOND_D20, BOOST_DIE] = [19, 6];
+export const [SECOND_D20, BOOST_DIE] = [19, 6];
 const TRIES = 10;
 
 export const isVersion6 = () => parseInt(game.system.version) >= 6;

@@ -1,5 +1,6 @@
 /** The public methods that macros and the self-check call, over the rolls in `actor.js`. */
 import { Collection, Combat, Document, documentClasses } from "../core/documents.js";
+import { game } from "../core/game.js";
 import { mergeObject } from "../core/utils.js";
 import { Actor5e } from "./actor.js";
 
@@ -58,6 +59,7 @@ class Scene extends Document {
   }
 }
 
+game.settings.register("dnd5e", "initiativeScore", { default: "none" });
 Object.assign(documentClasses, { Actor: ScriptedActor, Item, Scene });
 
 Object.assign(Combat.prototype, {
