@@ -62,6 +62,7 @@ export async function setStage(signal) {
 
 export async function clearStage() {
   for (const collection of [game.messages, game.combats, game.scenes, game.actors])
-    for (const document of collection.contents)
+    // Newest first, because dnd5e 6 deletes a spell's saves along with its card.
+    for (const document of collection.contents.toReversed())
       if (foundry.utils.getProperty(document.flags, "tokenflip.selfCheck")) await document.delete();
 }
