@@ -109,6 +109,7 @@ def test_a_refusal_and_a_required_story_are_in_sight(dm, visit):
 
 
 def test_a_tap_that_puts_the_sheet_away_buys_nothing_under_it(dm, visit):
+    dm.do("adjust_inspiration", player="ana", points=3)
     dm.do("report_roll", roll="own", kind="check", d20s=[8], as_="ana")
     ana = visit(dm.invite("ana"), PHONE)
     under = ana.panel("own").get_by_role("button", name="Boost +2d6")
@@ -116,6 +117,9 @@ def test_a_tap_that_puts_the_sheet_away_buys_nothing_under_it(dm, visit):
     box = under.bounding_box()
     ana.tap(ana.opener("inspiration"))
     expect(ana.sheet).to_contain_text("Your open roll has buttons of its own")
+    expect(option(ana, "Succeed")).to_be_visible()
+    sheet = ana.sheet.bounding_box()
+    assert sheet["y"] + sheet["height"] < box["y"]
     ana.page.touchscreen.tap(box["x"] + 20, box["y"] + box["height"] / 2)
     expect(ana.sheet).to_be_hidden()
     assert ana.frames("command") == []
