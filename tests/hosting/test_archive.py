@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import signal
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -227,6 +228,19 @@ def test_a_table_is_unseen_until_its_import_is_whole(dm, saved, store, start_ser
     assert listed(store) == []
     run("table", "import", "-", *store, input=saved)
     assert export(dm.link, store) == saved
+
+
+def test_ctrl_c_during_a_replacement_leaves_the_table(dm, saved, store, stack):
+    run("table", "import", "-", "--edited", *store, input=saved.replace(b"Sunless", b"Moonless"))
+    before = export(dm.link, store)
+    stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
+    command = [*TOKENFLIP, "table", "import", "-", "--replace", *map(str, store)]
+    importing = stack.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE, env=clean_environment()))
+    importing.stdin.write(saved[:-20])
+    importing.stdin.flush()
+    importing.send_signal(signal.SIGINT)
+    importing.communicate(saved[-20:])
+    assert (importing.returncode, export(dm.link, store)) == (1, before)
 
 
 def test_a_failed_export_keeps_the_backup_that_it_was_to_replace(dm, saved, sqlite, tmp_path, monkeypatch):

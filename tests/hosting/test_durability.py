@@ -134,6 +134,7 @@ def test_a_redis_that_takes_no_writes_is_unhealthy_refuses_commands_and_loses_no
         "CONFIG SET min-replicas-to-write 1": "CONFIG SET min-replicas-to-write 0",
         f"REPLICAOF 127.0.0.1 {own_redis.port}": "REPLICAOF NO ONE",
         "ACL SETUSER default -@scripting": "ACL SETUSER default +@all",
+        "ACL SETUSER default -evalsha": "ACL SETUSER default +@all",
         "ACL SETUSER default -rpush": "ACL SETUSER default +@all",
     }.items():
         redis_client.execute_command(*spoil.split())

@@ -12,13 +12,7 @@ from hiredis import pack_command
 from msgspec import msgpack
 from redis.asyncio import Redis, SentinelConnectionPool
 from redis.asyncio.connection import AbstractConnection
-from redis.exceptions import (
-    AuthenticationError,
-    NoScriptError,
-    OutOfMemoryError,
-    RedisError,
-    ResponseError,
-)
+from redis.exceptions import AuthenticationError, NoScriptError, OutOfMemoryError, RedisError, ResponseError
 
 from . import PROBE_BYTES, Append, Listener, Store, StoreError, Uncertain
 from .redis_durability import dangers
@@ -31,9 +25,7 @@ JUDGING_SECONDS = 60
 STAGING_SECONDS = 3600
 FAULTS = (RedisError, OSError)
 
-APPEND = (files(__package__) / "append.lua").read_bytes()
-APPEND_SHA = sha1(APPEND, usedforsecurity=False).hexdigest()
-
+APPEND = (files(__package__) / "append.lua").read_text()
 STAGE = "redis.call('RPUSH', KEYS[1], unpack(ARGV, 2)) redis.call('EXPIRE', KEYS[1], ARGV[1])"
 KEEP_SNAPSHOT = "if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('SET', KEYS[2], ARGV[1]) end"
 TELL_EVERYONE = """
@@ -58,6 +50,7 @@ PROBE = """
 redis.call('RPUSH', KEYS[1], '') redis.call('LINDEX', KEYS[1], -1) redis.call('SET', KEYS[2], '')
 redis.call('UNLINK', KEYS[1], KEYS[2])
 """
+APPEND_SHA, PROBE_SHA = (sha1(lua.encode(), usedforsecurity=False).hexdigest() for lua in (APPEND, PROBE))
 
 
 class RedisStore(Store):
@@ -185,7 +178,13 @@ class RedisStore(Store):
 
     async def _try_writing(self) -> None:
         # The padding is never written, but takes up Redis's memory as a command would.
-        await self._call("EVAL", PROBE, 2, _note("probe-list"), _note("probe-text"), bytes(PROBE_BYTES))
+        arguments = (2, _note("probe-list"), _note("probe-text"), bytes(PROBE_BYTES))
+        try:
+            await self._call("EVALSHA", PROBE_SHA, *arguments)
+        except StoreError as error:
+            if not isinstance(error.__cause__, NoScriptError):
+                raise
+            await self._call("EVAL", PROBE, *arguments)
 
     async def listen(self, listener: Listener) -> None:
         await self._inbox.listen(listener)

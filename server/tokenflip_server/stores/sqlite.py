@@ -119,28 +119,36 @@ class SqliteStore(Store):
         *,
         replace: bool = False,
     ) -> bool:
-        def stage() -> bool:
-            ledger = self._change("INSERT INTO ledgers (began) VALUES (?)", time.time()).lastrowid or 0
-            staged = 0
-            try:
-                # A transaction a page, so that a server beside a long import is never kept waiting.
-                for page in pages:
-                    with self._transaction():
-                        self._insert(ledger, staged, page, None)
-                    staged += len(page)
-                with self._transaction():
-                    self._insert(ledger, staged, [], snapshot())
-                    if replace:
-                        self._db.execute(DISCARD, (table,))
-                    naming = "UPDATE OR IGNORE ledgers SET name = ? WHERE id = ?"
-                    return bool(self._db.execute(naming, (table, ledger)).rowcount)
-            finally:
-                self._change("UPDATE ledgers SET began = 0 WHERE id = ? AND name IS NULL", ledger)
-
+        ledger = staged = 0
         try:
-            return await self._run(stage)
+            # A transaction a page, so that a server beside a long import is never kept waiting.
+            for page in pages:
+                ledger = await self._run(partial(self._stage, ledger, staged, page))
+                staged += len(page)
+            return await self._run(partial(self._reveal, ledger, table, snapshot(), replace))
         finally:
-            await self._sweep()
+            if ledger:
+                with suppress(StoreError):
+                    unless_revealed = "UPDATE ledgers SET began = 0 WHERE id = ? AND name IS NULL"
+                    await self._run(lambda: self._change(unless_revealed, ledger))
+                await self._sweep()
+
+    def _stage(self, ledger: int, after: int, page: list[bytes]) -> int:
+        with self._transaction():
+            if not ledger:
+                ledger = (
+                    self._db.execute("INSERT INTO ledgers (began) VALUES (?)", (time.time(),)).lastrowid or 0
+                )
+            self._insert(ledger, after, page, None)
+        return ledger
+
+    def _reveal(self, ledger: int, table: str, snapshot: bytes, replace: bool) -> bool:
+        with self._transaction():
+            self._insert(ledger, 0, [], snapshot)
+            if replace:
+                self._db.execute(DISCARD, (table,))
+            naming = "UPDATE OR IGNORE ledgers SET name = ? WHERE id = ?"
+            return bool(self._db.execute(naming, (table, ledger)).rowcount)
 
     async def delete(self, table: str) -> bool:
         found = await self._run(lambda: bool(self._change(DISCARD, table).rowcount))
