@@ -129,14 +129,6 @@ async def lines_after(store: Store, table: str, campaign: Campaign) -> AsyncIter
             return
 
 
-async def outcomes(store: Store, table: str, span: range) -> list[Outcome]:
-    found: list[Outcome] = []
-    for first in span[::PAGE]:
-        page = await store.read(table, first, min(first + PAGE, span.stop) - 1)
-        found += [stored_line(raw).outcome for raw in page]
-    return found
-
-
 def _from_snapshot(stored: bytes | None) -> Campaign | None:
     with suppress(DecodeError, UnicodeError):
         snapshot = json.decode(stored or b"", type=Snapshot)
