@@ -2,10 +2,15 @@
 
 import csv
 import io
+import json
+import shutil
 import urllib.request
+from pathlib import Path
 from urllib.error import HTTPError
 
 import pytest
+
+FORMAT_1 = Path(__file__).parents[1] / "hosting" / "format-1"
 
 
 @pytest.fixture
@@ -75,6 +80,22 @@ def test_a_page_is_full_however_many_secrets_lie_between_and_knows_what_came_lat
     assert "Treachery" not in str(sheet(dm.invite("ana")))
     (row,) = (row for row in sheet(dm.link) if row["seq"] == str(rope))
     assert (row["player"], row["tokens"], row["story"]) == ("Ana", "1", "From a pedlar.")
+
+
+def test_a_campaign_stored_in_format_1_adds_up_and_keeps_its_secrets(start_server, wire, tmp_path):
+    shutil.copytree(FORMAT_1, tmp_path / "data")
+    expected = json.loads((FORMAT_1 / "expected.json").read_text("utf-8"))
+    dm = wire(f"{start_server().url}/t/{expected['table']}#{expected['seats']['dm']['key']}")
+    rows, viewed = sheet(dm.link), sheet(dm.invite())
+    for seat, player in dm.view["players"].items():
+        assert sum(int(row["inspiration"]) for row in rows if row["seat"] == seat) == player["inspiration"]
+    assert all(row["player"] != row["seat"] for row in rows if row["seat"])
+    secrets = {row["text"] for row in rows} - {row["text"] for row in viewed}
+    told = dm.ask("recap", campaign=True)["recap"]["sections"]
+    deeds = [deed["text"] for section in told for deed in section["deeds"]]
+    assert secrets
+    assert len(deeds) > 10
+    assert not [deed for deed in deeds if deed.endswith(tuple(secrets))]
 
 
 def test_a_recap_is_dated_where_its_reader_is(dm):
