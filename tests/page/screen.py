@@ -85,7 +85,7 @@ class Screen:
         return self.form("report_roll")
 
     def tap(self, target):
-        """Press where `target` is now, as a thumb does: it must be whole on the screen, with nothing over it."""
+        """Press where `target` is now, as a thumb does: it must be whole on screen, and uncovered."""
         expect(target).to_be_in_viewport(ratio=0.99)
         expect(target).not_to_have_attribute("aria-disabled", "true")
         box = target.bounding_box()

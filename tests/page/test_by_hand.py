@@ -1,4 +1,4 @@
-"""Quicker than a coin. Every press here is `Screen.tap`, which neither scrolls nor reaches what is covered."""
+"""Quicker than a coin. A `Screen.tap` neither scrolls nor reaches what is covered."""
 
 from playwright.sync_api import expect
 

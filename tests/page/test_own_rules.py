@@ -68,6 +68,16 @@ def test_menus_and_help_tell_this_tables_rules_before_any_form(dm, visit):
     fill(form, {"Lasting": True})
     expect(form).to_contain_text(f"7 tokens: {lasting['help']}")
 
+    # A change of rules waits for an open form.
+    form.get_by_label("Story").press_sequentially("Fog")
+    dm.do("configure", settings={"prices": {"plan": 4, "lasting": 1}})
+    expect(form.locator("[type=submit]")).to_contain_text("2 tokens")
+    ana.page.keyboard.type(" rolls in")
+    expect(form.get_by_label("Story")).to_have_value("Fog rolls in")
+    ana.page.keyboard.press("Escape")
+    expect(menu.get_by_role("button", name="Good Planning")).to_contain_text("4 tokens")
+
+    guide = dm.ask("guide", **{"as": "ana"})
     ana.tab("Help")
     rules = ana.page.locator("[data-pane=help]")
     for words in [topic["text"] for topic in guide["topics"]] + [each["help"] for each in guide["options"]]:

@@ -5,7 +5,7 @@
 /** @import { Child } from "./dom.js" */
 import { Refusal } from "../client/refusal.js";
 import { redrawn } from "./dom.js";
-import { live } from "./kit/live.js";
+import { live, mounted } from "./kit/live.js";
 
 const RETRY_MS = 1000;
 
@@ -16,17 +16,30 @@ const asked = new WeakMap();
  * Draw from the guide, and again whenever it reads differently.
  * @param {Seat} seat
  * @param {string} className
- * @param {(guide: Guide) => Child} draw
+ * @param {(guide: Guide, inUse: (content: Child) => Element) => Child} draw Redrawing waits while something
+ *   wrapped by `inUse`, such as an open form, is in the document.
  */
 export function guided(seat, className, draw) {
   const element = live(seat, className, [], update);
-  const show = redrawn(element, draw);
+  const show = redrawn(element, (/** @type {Guide} */ guide) => draw(guide, inUse));
+  let users = 0;
+
+  /** @param {Child} content */
+  function inUse(content) {
+    return mounted("tokenflip-contents", content, (signal) => {
+      users += 1;
+      signal.addEventListener("abort", () => {
+        users -= 1;
+        update();
+      });
+    });
+  }
 
   async function update() {
     const answer = guideFor(seat);
     try {
       const guide = await answer;
-      if (asked.get(seat)?.answer === answer) show(guide);
+      if (asked.get(seat)?.answer === answer && !users) show(guide);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       if (asked.get(seat)?.answer === answer) asked.delete(seat);

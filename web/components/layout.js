@@ -60,7 +60,7 @@ export function tableLayout(seat, host = {}) {
   const help = pane("help");
   const panes = h(
     "div.tokenflip-panes",
-    { tabindex: 0, onclick: () => closeSheets(frame) },
+    { tabindex: 0 },
     pane("notes", host.welcome, lull(seat, openSessionForm)),
     pane("party", h("div.tokenflip-felt", party(seat), alterations(seat))),
     h("div.tokenflip-lane", pane("roller", slots.roller), pane("story", slots.spends, storyLists(seat))),
@@ -68,6 +68,8 @@ export function tableLayout(seat, host = {}) {
     help,
     isDm && pane("dm", desk(goTo)),
   );
+  const record = pane("ledger", box(t("Ledger.Title"), ledger(seat)));
+  for (const area of [panes, record]) area.addEventListener("click", () => closeSheets(frame));
   const frame = h(
     "div.tokenflip-table-frame",
     { "data-role": seat.role },
@@ -79,7 +81,7 @@ export function tableLayout(seat, host = {}) {
       isDm && seatPicker(seat.connection, playAs, { lasting: true }),
     ),
     panes,
-    pane("ledger", box(t("Ledger.Title"), ledger(seat))),
+    record,
     h("nav", { "aria-label": t("Page.Nav") }, tabs),
   );
 

@@ -11,14 +11,14 @@ import { menu } from "./kit/menu.js";
  * @param {{options?: (op: string) => FormOptions | undefined}} [host] `options` is asked as a form opens.
  */
 export function spendMenu(seat, { options } = {}) {
-  return guided(seat, "tokenflip-spends", (guide) => {
+  return guided(seat, "tokenflip-spends", (guide, inUse) => {
     const items = guide.options
       .filter((option) => option.mine && !option.on_roll)
       .map((option) => ({
         label: option.name,
         hint: h("span", h("b", option.price), " ", option.help),
         open: (/** @type {() => void} */ onDone) =>
-          spendForm(seat, option, guide, { ...options?.(option.op), onDone }),
+          inUse(spendForm(seat, option, guide, { ...options?.(option.op), onDone })),
       }));
     return items.length > 0 && menu(seat, items);
   });
