@@ -1,6 +1,6 @@
 /** The checks. They read the chat log as it is drawn, since a right roll on a stale card is still a fault. */
 /** @import { RollDialog } from "../dnd5e/types.js" */
-/** @import { DamageTray, Rehearsal } from "./types.js" */
+/** @import { DamageTray, Stage } from "./types.js" */
 import { countersOf } from "../dnd5e/death-save.js";
 import { actorOf } from "../dnd5e/process.js";
 import { rollsOf } from "../dnd5e/stamp.js";
@@ -13,7 +13,7 @@ import { DoesNotApply, ensure, eventually } from "./verdicts.js";
 /** Long enough for a window to be placed again. */
 const SETTLE_MS = 300;
 
-/** @type {Record<string, (stage: Rehearsal) => Promise<unknown>>} By key under `Foundry.Check.Name`. */
+/** @type {Record<string, (stage: Stage) => Promise<unknown>>} By key under `Foundry.Check.Name`. */
 export const CHECKS = {
   async attack(stage) {
     await showsHit(await failureBettered(stage, "attack"));
@@ -101,7 +101,7 @@ export const CHECKS = {
 };
 
 /**
- * @param {Rehearsal} stage
+ * @param {Stage} stage
  * @param {string} name
  */
 async function failureBettered(stage, name) {
@@ -119,7 +119,7 @@ async function bettered(rolled) {
   const found = Math.floor(roll.total);
   ensure(found === total, "WrongTotal", { found, total });
   const counted = roll.terms
-    .flatMap((term) => ("results" in term ? term.results : []))
+    .flatMap((term) => ("results" in term && term.results) || [])
     .flatMap(({ active, result }) => (active ? result : []));
   const [dice, added] = [counted.join(" + "), `${SECOND_D20} + ${BOOST_DIE}`];
   ensure(dice === added, "WrongDice", { dice, added });
@@ -129,7 +129,7 @@ async function bettered(rolled) {
 
 /**
  * A failed save, made as the button on a spell's card makes it.
- * @param {Rehearsal} stage
+ * @param {Stage} stage
  */
 async function saveAgainstSpell(stage) {
   const { actor, token, save } = stage;

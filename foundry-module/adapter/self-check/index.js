@@ -1,11 +1,10 @@
 /** The GM's self-check: it proves the module on the installed dnd5e, and sends the table no command. */
-/** @import { Rehearsal } from "./types.js" */
+/** @import { Stage } from "./types.js" */
 import { fill, h } from "../../../web/components/dom.js";
 import { counted, t } from "../../../web/components/i18n.js";
 import { button } from "../../../web/components/kit/buttons.js";
 import { VERSION } from "../../../web/generated/vocabulary.js";
 import { conflictingModules } from "../other-modules.js";
-import { rehearse } from "../report.js";
 import { table } from "../table.js";
 import { updateAdvice } from "../version.js";
 import { CHECKS } from "./checks.js";
@@ -43,7 +42,7 @@ async function runChecks() {
   /** @type {Result[]} */
   const results = [];
   const running = new AbortController();
-  /** @type {Rehearsal | undefined} */
+  /** @type {Stage | undefined} */
   let stage;
 
   /** @type {(name: string, check: () => unknown) => Promise<void>} */
@@ -66,8 +65,7 @@ async function runChecks() {
     // A module that automates spells would cast the self-check's at them.
     ensure(!game.user.targets.size, "Targets");
     await clearStage();
-    const { reports, actor } = (stage = { ...(await setStage(running.signal)), reports: [] });
-    rehearse(actor, (report) => reports.push(report), running.signal);
+    stage = await setStage(running.signal);
   });
   for (const [name, check] of Object.entries(CHECKS)) if (stage) await run(name, check.bind(null, stage));
   await run("cleanUp", clearStage);

@@ -1,6 +1,6 @@
 /** How the self-check makes each roll through dnd5e, and amends it as a spend would. */
 /** @import { TableRoll } from "../../../web/client/types.js" */
-/** @import { Rehearsal } from "./types.js" */
+/** @import { Stage } from "./types.js" */
 import { t } from "../../../web/components/i18n.js";
 import { amendCard } from "../card-sync.js";
 import { stampedRolls } from "../dnd5e/stamp.js";
@@ -17,7 +17,7 @@ const TRIES = 10;
 
 export const isVersion6 = () => parseInt(game.system.version) >= 6;
 
-/** @type {Record<string, (stage: Rehearsal, target: number) => Promise<unknown>>} */
+/** @type {Record<string, (stage: Stage, target: number) => Promise<unknown>>} */
 export const ROLLS = {
   attack({ attack, actor, token }, target) {
     const targets = [
@@ -41,7 +41,7 @@ export const ROLLS = {
 
 /**
  * The dice are Foundry's own, so a natural 1, or one that the amendment could not better, is rolled again.
- * @param {Rehearsal} stage
+ * @param {Stage} stage
  * @param {() => Promise<unknown>} roll
  */
 export async function ordinaryRoll({ reports }, roll) {

@@ -2,10 +2,12 @@
  * What the self-check rolls with: a character with a weapon and a spell, its token on a scene that nobody views, and
  * a combat. All are flagged, so that a run cut short by a reload is cleared away by the next.
  */
+/* global getDocumentClass */
 /** @import { Stage } from "./types.js" */
 import { t } from "../../../web/components/i18n.js";
+import { rehearse } from "../report.js";
 
-const FLAG = "flags.tokenflip.selfCheck";
+const flagged = () => ({ flags: { tokenflip: { selfCheck: true } } });
 const [ATTACK, SAVE] = ["tokenflipAttack0", "tokenflipSave000"];
 
 const ITEMS = [
@@ -28,10 +30,10 @@ const ITEMS = [
 
 /** @type {(documentName: "Actor" | "Scene" | "Combat", data: object) => Promise<any>} */
 const create = (documentName, data) =>
-  /** @type {any} */ (getDocumentClass(documentName)).create({ ...data, [FLAG]: true });
+  /** @type {any} */ (getDocumentClass(documentName)).create({ ...data, ...flagged() });
 
 /**
- * @param {AbortSignal} signal Until it aborts, the character's cards are whispered to this GM alone.
+ * @param {AbortSignal} signal Until it aborts, the character's rolls stay off the table, and are whispered to this GM.
  * @returns {Promise<Stage>}
  */
 export async function setStage(signal) {
@@ -48,7 +50,8 @@ export async function setStage(signal) {
 
   const hook = Hooks.on("preCreateChatMessage", (message) => {
     if (message.speaker.actor !== actor.id) return;
-    message.updateSource({ whisper: [game.user.id], blind: false, sound: null, [FLAG]: true });
+    const unheard = { whisper: [game.user.id], blind: false, sound: null };
+    message.updateSource(/** @type {{}} */ ({ ...unheard, ...flagged() }));
   });
   signal.addEventListener("abort", () => Hooks.off("preCreateChatMessage", hook));
 
@@ -57,7 +60,10 @@ export async function setStage(signal) {
   const [attack, save] = [ATTACK, SAVE].map(
     (id) => items.flatMap(({ system }) => system.activities?.get(id) ?? [])[0],
   );
-  return { actor, token, combatant, attack, save };
+  /** @type {Stage["reports"]} */
+  const reports = [];
+  rehearse(actor, (report) => reports.push(report), signal);
+  return { actor, token, combatant, attack, save, reports };
 }
 
 export async function clearStage() {

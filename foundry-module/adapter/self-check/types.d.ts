@@ -20,10 +20,9 @@ export interface Stage {
     use(usage: object, dialog: object): Promise<{ message: ChatMessage.Stored }>;
     rollDamage: Roller;
   };
+  /** What the actor's rolls would have sent to the table. */
+  reports: CommandOf<"report_roll">[];
 }
-
-/** The stage, and each report that its rolls would have sent to the table. */
-export type Rehearsal = Stage & { reports: CommandOf<"report_roll">[] };
 
 /** `<damage-application>`, on version 6. */
 export interface DamageTray extends Element {
