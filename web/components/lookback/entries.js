@@ -34,7 +34,7 @@ export function entryList(seat) {
    */
   function pager(key, to) {
     function turn() {
-      if (!page.loading) page.turnTo(to());
+      page.turnTo(page.loading ? page.turned : to());
       filters.element.scrollIntoView({ block: "nearest" });
     }
     return button(t(key), turn, { harmless: true, quiet: true });

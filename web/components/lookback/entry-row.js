@@ -74,15 +74,15 @@ function isTheirsToTell(seat, { flows = [], undoes }) {
  * @param {Entry} entry
  */
 function storyMenu(seat, entry) {
-  const open = (/** @type {() => void} */ close) =>
-    addStoryForm(seat, entry.seq, { onDone: hideAfter(close) });
-  const element = menu(seat, [{ label: t("Ledger.AddStory"), typed: true, open }]);
-
   /** @param {() => void} close */
-  const hideAfter = (close) => () => {
-    close();
-    element.hidden = true;
-  };
+  function open(close) {
+    function onDone() {
+      close();
+      element.hidden = true;
+    }
+    return addStoryForm(seat, entry.seq, { onDone });
+  }
 
+  const element = menu(seat, [{ label: t("Ledger.AddStory"), typed: true, open }]);
   return element;
 }

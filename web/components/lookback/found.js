@@ -85,7 +85,9 @@ export class FoundPage {
   /** One request at a time. Only the server can tell whether a new entry passes a filter. */
   async #ask() {
     const { filter, turned, loading } = this;
-    const behind = this.isFiltered && !turned.length && this.#seq < this.#connection.seq;
+    const { seq, view } = this.#connection;
+    const takesNews = !turned.length && [undefined, view?.session.number].includes(filter.session);
+    const behind = this.isFiltered && takesNews && this.#seq < seq;
     if (this.#asking || !(loading || behind)) return;
     this.#asking = true;
     const bounds = loading ? { before: turned.at(-1) } : { after: this.#seq };
