@@ -92,9 +92,10 @@ function nextStep(id) {
   const why = whySpendsOff(message, posted);
   if (!why && !state.locked) return isBehind(posted, state, connection.seq) ? copy : undefined;
   // A spend may have reached the card just as the lock fell, and have been given back all the same.
-  const refunded = shownSpends(stamp).some((key) => !(key in state.spends));
+  const shown = shownSpends(stamp);
+  const refunded = shown.some((key) => !(key in state.spends));
   const windBack = refunded && !whyFrozen(message, posted) && isBehind(posted, state, connection.seq);
-  return lockStep(id, state, { why, stamp }) ?? (windBack && !state.unshown?.length ? copy : undefined);
+  return lockStep(id, state, { why, shown }) ?? (windBack && !state.unshown?.length ? copy : undefined);
 }
 
 /**

@@ -1,14 +1,13 @@
 /** Which chat message shows which of the table's rolls, and what became of those that none shows. */
 /** @import { Stamped } from "./dnd5e/stamp.js" */
-/** @import { Stamp } from "./dnd5e/types.js" */
-import { stampedRolls } from "./dnd5e/stamp.js";
+import { shownSpends, stampedRolls } from "./dnd5e/stamp.js";
 
 /**
  * @typedef {Stamped & {message: ChatMessage.Stored}} Posted
- * @typedef {{why: string, stamp?: Stamp}} Lost `why` is a key under `Foundry.Off`, and `stamp` the last one seen.
+ * @typedef {{why: string, shown: string[]}} Lost A key under `Foundry.Off`, and the spends that Foundry had shown.
  */
 
-/** @type {Map<string, {messageId?: string, stamp?: Stamp}>} By roll id. */
+/** @type {Map<string, {messageId?: string, why?: string, shown: string[]}>} By roll id. */
 const lastSeen = new Map();
 /** @type {((message: ChatMessage.Stored) => void)[]} */
 const cardListeners = [];
@@ -58,19 +57,17 @@ export function postedRoll(rollId) {
 export function lostRoll(rollId) {
   const seen = lastSeen.get(rollId);
   if (!seen || postedRoll(rollId)) return;
-  const { messageId, stamp } = seen;
-  if (!messageId) return { stamp, why: stamp?.off ?? "NoCard" };
-  return { stamp, why: cardOf(rollId) ? "Edited" : "Deleted" };
+  return { shown: seen.shown, why: seen.why ?? (cardOf(rollId) ? "Edited" : "Deleted") };
 }
 
 /**
  * Count a roll as lost, unless it has had a card.
  * @param {string} rollId
- * @param {Stamp} [stamp] As the roll had it when it left this module's hands.
+ * @param {Lost} lost
  */
-export function giveUpOnCard(rollId, stamp) {
+export function giveUpOnCard(rollId, lost) {
   if (lastSeen.has(rollId)) return;
-  lastSeen.set(rollId, { stamp });
+  lastSeen.set(rollId, lost);
   lose(rollId);
 }
 
@@ -85,6 +82,7 @@ function track(changed) {
   const stamped = stampedRolls(message);
   // A copy of a roll carries its stamp too, and must not take the place of the first card.
   for (const { stamp } of stamped)
-    if ((cardOf(stamp.id) ?? message) === message) lastSeen.set(stamp.id, { messageId: message.id, stamp });
+    if ((cardOf(stamp.id) ?? message) === message)
+      lastSeen.set(stamp.id, { messageId: message.id, shown: shownSpends(stamp) });
   if (stamped.length) cardListeners.forEach((listener) => listener(message));
 }

@@ -17,10 +17,11 @@ const stack = h("div.tokenflip.tokenflip-countdowns");
  * @param {string} id The roll's.
  * @param {object} terms
  * @param {number} terms.deadline By `performance.now`. Nothing extends the wait past it.
- * @param {() => Promise<boolean>} terms.isWorthWaiting Asked first, and again after each change to the roll.
+ * @param {() => Promise<string | undefined>} terms.whyWait Asked after each change to the roll. No reason ends it.
  */
-export async function countDown(seat, id, { deadline, isWorthWaiting }) {
-  if (!(await isWorthWaiting())) return;
+export async function countDown(seat, id, { deadline, whyWait }) {
+  const reason = h("small", { role: "alert" }, await whyWait());
+  if (!reason.textContent) return;
   const over = new AbortController();
   const end = () => over.abort();
   let endsAt = 0;
@@ -34,13 +35,9 @@ export async function countDown(seat, id, { deadline, isWorthWaiting }) {
   const element = h(
     "section.tokenflip-countdown",
     { role: "dialog", "aria-label": title, onpointerdown: restart, onkeydown: restart },
-    h(
-      "header",
-      h("strong", { role: "alert" }, title),
-      seconds,
-      button(t("Foundry.Midi.GoOn"), end, { harmless: true }),
-    ),
+    h("header", h("strong", title), seconds, button(t("Foundry.Midi.GoOn"), end, { harmless: true })),
     bar,
+    reason,
     rollPanel(seat, id, { summary: true, compact: true }),
   );
 
@@ -52,7 +49,7 @@ export async function countDown(seat, id, { deadline, isWorthWaiting }) {
 
   function reconsider() {
     restart();
-    isWorthWaiting().then((worth) => worth || end(), end);
+    whyWait().then((why) => (why ? (reason.textContent = why) : end()), end);
   }
 
   seat.connection.on("state", reconsider, over.signal);

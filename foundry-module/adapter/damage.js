@@ -3,6 +3,7 @@
 import { postedRoll } from "./cards.js";
 import { originOf, originOfProcess } from "./dnd5e/message.js";
 import { activityOf } from "./dnd5e/process.js";
+import { shownSpends } from "./dnd5e/stamp.js";
 import { lockStep } from "./locks.js";
 import { table } from "./table.js";
 
@@ -34,7 +35,8 @@ export function resolveOnDamage() {
         originOf(message) === origin &&
         ChatMessage.getSpeakerActor(message.speaker)?.uuid === actor.uuid,
     );
-    const lock = id && state && lockStep(id, state, { why: "Damage", stamp: postedRoll(id)?.stamp });
+    const lock =
+      id && state && lockStep(id, state, { why: "Damage", shown: shownSpends(postedRoll(id)?.stamp) });
     if (lock) lock().catch((error) => console.warn("Tokenflip | The save was not locked.", error));
   });
 }

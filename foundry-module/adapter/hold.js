@@ -8,6 +8,7 @@
 import { giveUpOnCard } from "./cards.js";
 import { aheadOfDice } from "./dice-so-nice.js";
 import { amendedRoll, isBehind } from "./dnd5e/amend.js";
+import { shownSpends } from "./dnd5e/stamp.js";
 import { briefly } from "./duty.js";
 import { lockReason } from "./locks.js";
 import { sendReport } from "./report.js";
@@ -34,7 +35,7 @@ export async function hold(roll, report, visibility, wait) {
   const state = connection.view?.rolls[id];
   if (state && isBehind({ roll, stamp }, state, connection.seq))
     Object.assign(roll, amendedRoll({ roll, stamp }, state, connection.seq), { data: roll.data });
-  const giveUp = () => giveUpOnCard(id, roll.options.tokenflip);
+  const giveUp = () => giveUpOnCard(id, { why: off ?? "NoCard", shown: shownSpends(roll.options.tokenflip) });
   if (off) giveUp();
   else setTimeout(giveUp, CARD_DUE_MS);
 }

@@ -3,14 +3,12 @@
  * lock names the spends that Foundry did show, and a GM's browser undoes any other, which crossed with it.
  */
 /** @import { TableRoll, View } from "../../web/client/types.js" */
-/** @import { Stamp } from "./dnd5e/types.js" */
 /** @import { Step } from "./duty.js" */
 import { randomId } from "../../web/client/link.js";
 import { Refusal } from "../../web/client/refusal.js";
 import { explain, t } from "../../web/components/i18n.js";
 import { isPassing } from "../../web/components/kit/inquiry.js";
 import { giveUpOnCard } from "./cards.js";
-import { shownSpends } from "./dnd5e/stamp.js";
 import { ownerThenGms, seeTo } from "./duty.js";
 import { table } from "./table.js";
 import { asName, warn } from "./text.js";
@@ -33,7 +31,7 @@ export function keepAccounts() {
   table.on("change", ({ view, before }) => {
     for (const [id, state] of Object.entries(view.rolls)) {
       const was = before?.rolls[id];
-      if (game.user.isGM && !was && id.startsWith(worldPrefix())) watchForCard(id);
+      if (game.user.isGM && id.startsWith(worldPrefix())) expectCard(id, state, was);
       if (before && state.unshown !== was?.unshown) tellSpender(state, was);
     }
     seeTo("refunds", ownerThenGms(), () => table.live && refundStep(table.live.view));
@@ -43,25 +41,30 @@ export function keepAccounts() {
 /**
  * @param {string} id
  * @param {TableRoll} state
- * @param {{why?: string, stamp?: Stamp}} found The reason, unless the roll is locked already.
+ * @param {{why?: string, shown: string[]}} found `why` is needed unless the roll is locked already.
  * @returns {Step | undefined}
  */
-export function lockStep(id, { locked, spends, unshown = [] }, { why, stamp }) {
-  const shown = shownSpends(stamp);
+export function lockStep(id, { locked, spends, unshown = [] }, { why, shown }) {
   if (locked && Object.keys(spends).every((key) => shown.includes(key) || unshown.includes(key))) return;
+  const reason = locked ?? lockReason(why ?? "");
   return async () =>
-    table.connection?.command({ op: "lock_roll", roll: id, why: locked ?? lockReason(why ?? ""), shown });
+    table.connection?.command({ op: "lock_roll", roll: id, why: reason, shown }, { queue: true });
 }
 
 /**
- * Its roller's browser may close between the report and the card.
+ * No browser hears of a card that was deleted while it was away, or never posted because its roller's had closed.
  * @param {string} id
+ * @param {TableRoll} state
+ * @param {TableRoll} [was]
  */
-function watchForCard(id) {
+function expectCard(id, state, was) {
+  const reopened = was && state.closes_at > was.closes_at;
+  if (reopened) giveUpOnCard(id, { why: "Deleted", shown: Object.keys(was.spends) });
+  if (was) return;
   setTimeout(() => {
     const { connection } = table;
-    const state = connection?.view?.rolls[id];
-    if (state && connection.isOpen(state)) giveUpOnCard(id);
+    const later = connection?.view?.rolls[id];
+    if (later && connection.isOpen(later)) giveUpOnCard(id, { why: "NoCard", shown: [] });
   }, ABANDONED_MS);
 }
 

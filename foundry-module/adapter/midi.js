@@ -51,20 +51,29 @@ export function midiWait(roll, report, process) {
 function waitFor(roll, { connection, stamp, command: { kind }, mayChange }, process) {
   if (stamp.off !== "Midi" || game.user.isGM) return;
   const always = game.settings.get("tokenflip", "alwaysWait");
-  const deadline = deadlineFor(kind, process);
   // A wait must not give away a failure that the player would not have been shown.
-  const mayFail = always || ((mayChange || fails(kind, roll)) && isFailureShown(kind));
-  if (!mayFail || deadline - performance.now() < SHORTEST_WAIT_MS) return;
+  const shown = isFailureShown(kind);
+  const deadline = deadlineFor(kind, process);
+  const mayWait = always || (shown && (mayChange || fails(kind, roll)));
+  if (!mayWait || deadline - performance.now() < SHORTEST_WAIT_MS) return;
 
   const seat = new Seat(connection);
-  async function isWorthWaiting() {
+  async function whyWait() {
     const state = seat.view.rolls[stamp.id];
-    if (!state || !connection.isOpen(state) || state.forced || connection.state !== "online") return false;
-    if (always) return true;
-    if (!fails(kind, amendedRoll({ roll, stamp }, state, 0))) return false;
-    return Boolean((await briefly(seat.offers({ roll: stamp.id })))?.some(({ why_not }) => !why_not));
+    if (!state || !connection.isOpen(state) || state.forced || connection.state !== "online") return;
+    const failing = shown && fails(kind, amendedRoll({ roll, stamp }, state, 0));
+    if (always || (failing && (await canAffordASpend(seat, stamp.id))))
+      return t(failing ? "Foundry.Midi.Failing" : "Foundry.Midi.Asked");
   }
-  return () => countDown(seat, stamp.id, { deadline, isWorthWaiting });
+  return () => countDown(seat, stamp.id, { deadline, whyWait });
+}
+
+/**
+ * @param {Seat} seat
+ * @param {string} roll
+ */
+async function canAffordASpend(seat, roll) {
+  return (await briefly(seat.offers({ roll })))?.some(({ why_not }) => !why_not);
 }
 
 /** @type {(kind: RollKind, roll: D20Roll) => boolean} */

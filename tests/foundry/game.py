@@ -111,6 +111,17 @@ class User:
         """Like `wait_for`, but it needs none of the page's timers."""
         self.game.eventually(lambda: self.run(f"return Boolean({expression})"))
 
+    def be_patient(self, patient=True):
+        """While it is, this browser waits for the table however busy the machine is, and no countdown runs."""
+        self.run(
+            """window.usual ??= {setTimeout, now: performance.now};
+            const now = usual.now.call(performance), later = usual.setTimeout.bind(window);
+            window.setTimeout = (run, ms) => later(run, arg && ms >= 1000 ? ms + 60_000 : ms);
+            performance.now = arg ? () => now : usual.now;""",
+            patient,
+        )
+        return self
+
     def stop_time(self):
         self.page.clock.pause_at(self.run("return Date.now()") / 1000 + 1)
 

@@ -218,7 +218,7 @@ def test_a_roll_that_foundry_no_longer_follows_is_locked_for_every_device(game):
 
 def test_a_held_roll_that_gets_no_card_is_locked(game, server_dice):
     server_dice(4)
-    game.ana.roll_declaring("boost", "attack", 11, message={"create": False})
+    game.ana.be_patient().roll_declaring("boost", "attack", 11, message={"create": False})
     assert game.ana.run("return (await underWay).roll.total") == 18
     [id] = game.view["rolls"]
     assert "no card" in game.locked(id)
@@ -230,6 +230,7 @@ def test_a_held_roll_that_gets_no_card_is_locked(game, server_dice):
     game.ana.run("Hooks.once('preCreateChatMessage', () => false)")
     game.ana.page.clock.install()
     game.ana.roll_declaring("boost", "attack", 11)
+    game.eventually(lambda: len(game.ana.view["rolls"]) == 2)
     game.ana.page.clock.fast_forward(16_000)
     [_, vetoed] = game.view["rolls"]
     assert "no card" in game.locked(vetoed)
@@ -242,8 +243,15 @@ def test_a_held_roll_that_gets_no_card_is_locked(game, server_dice):
     game.dm.do("boost", roll=abandoned, as_="ben")
     game.gm.catch_up().page.clock.fast_forward(61_000)
     assert "no card" in game.locked(abandoned)
-    game.eventually(lambda: game.view["pool"] == {"players": 1, "dm": 5})
+    game.eventually(lambda: not game.view["rolls"][abandoned]["spends"])
     assert game.view["rolls"]["from-a-phone"]["open"]
+
+    # Its card was deleted with nobody connected, and the DM reopens it from the page.
+    forgotten = abandoned + "-long-ago"
+    game.dm.do("report_roll", roll=forgotten, kind="attack", d20s=[5], as_="ben")
+    game.dm.do("resolve_roll", roll=forgotten)
+    game.dm.do("reopen_roll", roll=forgotten)
+    assert "deleted" in game.locked(forgotten)
 
 
 def test_a_spend_that_crosses_with_the_lock_is_undone(relayed_game, server_dice):

@@ -23,9 +23,10 @@ def verdict(user):
 
 
 def test_a_failure_waits_until_it_is_bought_or_left(game, server_dice):
-    ana = game.ana
+    ana = game.ana.be_patient()
     server_dice(1, 3)
     countdown = held(ana, 9)
+    expect(countdown).to_contain_text("fails as it stands")
     ana.press(countdown, "boost")
     game.eventually(lambda: game.view["pool"]["players"] == 2)
     [id] = game.view["rolls"]
@@ -40,9 +41,8 @@ def test_a_failure_waits_until_it_is_bought_or_left(game, server_dice):
     held(ana, 2, type="save").get_by_role("button", name="Go on").click()
     assert verdict(ana) == "5 fails"
 
-    ana.page.clock.install()
     held(ana, 3)
-    ana.page.clock.fast_forward(9000)
+    ana.run("const later = performance.now() + 8000; performance.now = () => later")
     assert verdict(ana) == "6 fails"
     assert all(game.locked(id) for id in game.view["rolls"])
     assert not game.entries("undo")
@@ -50,7 +50,7 @@ def test_a_failure_waits_until_it_is_bought_or_left(game, server_dice):
 
 def test_nothing_else_waits_unless_its_player_asks(game):
     def passes(user, die, actor=None, **how):
-        """With time stopped, a countdown would never end."""
+        """A countdown would never end."""
         user.begin("runMidiWorkflow", {"target": 15} | how, dice=[die], actor=actor)
         return verdict(user)
 
@@ -59,8 +59,7 @@ def test_nothing_else_waits_unless_its_player_asks(game):
 
     ana = game.ana
     for user in (ana, game.gm):
-        user.page.clock.install()
-        user.stop_time()
+        user.be_patient()
     assert passes(ana, 12) == "15 succeeds"
     assert passes(game.gm, 2, actor="Actor.goblin") == "5 fails"
     ana.begin("runMidiWorkflow", {"target": 15, "message": {"rollMode": "blindroll"}}, dice=[2])
@@ -74,8 +73,10 @@ def test_nothing_else_waits_unless_its_player_asks(game):
     assert passes(ana, 2) == "5 fails"
 
     ana.set("tokenflip", "alwaysWait", True)
-    held(ana, 18).get_by_role("button", name="Go on").click()
-    assert verdict(ana) == "21 succeeds"
+    for die, result in ((18, "21 succeeds"), (2, "5 fails")):
+        expect(held(ana, die)).not_to_contain_text("fails")
+        ana.countdown.get_by_role("button", name="Go on").click()
+        assert verdict(ana) == result
     assert not game.ben.run("return game.settings.get('tokenflip', 'alwaysWait')")
 
     ana.set("tokenflip", "alwaysWait", False)
@@ -88,7 +89,7 @@ def test_nothing_else_waits_unless_its_player_asks(game):
 def test_the_workflow_goes_on_whatever_goes_wrong(empty_game, request, server_dice):
     empty_game.world.modules.append("midi-qol")
     game = request.getfixturevalue("relayed_game")
-    ana = game.ana
+    ana = game.ana.be_patient()
 
     # The answer to a Boost is lost until Midi-QOL has acted, so the GM's browser gives the token back.
     countdown = held(ana, 9)
@@ -97,6 +98,7 @@ def test_the_workflow_goes_on_whatever_goes_wrong(empty_game, request, server_di
     server_dice(6)
     ana.press(countdown, "boost")
     game.eventually(lambda: game.view["pool"]["players"] == 2)
+    ana.be_patient(False)
     assert verdict(ana) == "12 fails"
     game.relay.downstream.set()
     game.eventually(lambda: game.view["pool"]["players"] == 3)

@@ -84,7 +84,7 @@ def test_each_spend_is_copied_to_the_card_and_its_undo_too(game, server_dice):
 @both_versions
 def test_a_declared_spend_and_a_burden_land_before_the_card_is_posted(game, server_dice):
     server_dice(20)
-    card = game.ana.roll_declaring("advantage", "attack", 7)
+    card = game.ana.be_patient().roll_declaring("advantage", "attack", 7)
     assert game.ana.run("return (await underWay).roll.isCritical")
     expect(card.element.locator(".flavor-text")).to_contain_text("(Advantage)")
     # The table had this roll before Foundry had its card.
@@ -94,7 +94,7 @@ def test_a_declared_spend_and_a_burden_land_before_the_card_is_posted(game, serv
     game.dm.do("approve", proposal=next(iter(game.view["proposals"])))
     game.ben.catch_up()
     server_dice(3)
-    save = game.ben.act("rollDeathSave", 20, actor="Actor.thorn")
+    save = game.ben.be_patient().act("rollDeathSave", 20, actor="Actor.thorn")
     expect(save.element).to_contain_text("Burden")
     assert game.dying("Actor.thorn") == {"hp": 0, "success": 0, "failure": 1}
     assert not [write for write in game.world.written("update", "ChatMessage") if "rolls" in write["data"]]
@@ -245,7 +245,7 @@ def test_spends_go_off_once_something_else_has_acted_on_the_roll(empty_game, ser
     game.world.modules += ["midi-qol", "lib-wrapper"]
     game.begin()
     server_dice(4)
-    declared = game.ana.roll_declaring("boost", "attack", 11, workflow={"id": "strike"})
+    declared = game.ana.be_patient().roll_declaring("boost", "attack", 11, workflow={"id": "strike"})
     expect(declared.total).to_have_text("18")
     on_midis_card = game.ana.roll("save", 11, message={"data.flags.midi-qol": {"type": 1}})
     healed = game.ana.act("rollDeathSave", 4)

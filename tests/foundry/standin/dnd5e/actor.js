@@ -150,6 +150,7 @@ export class Actor5e extends Actor {
       { data: {} },
     );
     const data = cardData("damage", { origin, onSave: isAttack ? undefined : "half" });
-    return { card: await ChatMessage.create({ ...data, rolls: [await roll.evaluate()] }) };
+    const speaker = ChatMessage.getSpeaker({ actor: this });
+    return { card: await ChatMessage.create({ ...data, speaker, rolls: [await roll.evaluate()] }) };
   }
 }
