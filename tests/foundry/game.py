@@ -13,6 +13,13 @@ expect.set_options(timeout=DEADLINE * 1000)
 API = "game.modules.get('tokenflip').api"
 
 
+def unfolded(place):
+    """Open the one line of offers in a card or a dialog."""
+    place.scroll_into_view_if_needed()
+    place.locator(".tokenflip-unfold").click()
+    return place
+
+
 class Card:
     """One chat message, as one user's sidebar shows it."""
 
@@ -54,6 +61,12 @@ class Card:
     def offer(self, op):
         return self.user.offer(self.element, op)
 
+    def offer_on_every_copy(self, op):
+        """In the sidebar, and in each pop-out."""
+        return self.user.page.locator(
+            f"[data-message-id='{self.id}'] button[data-op={op}]:not([data-larger])"
+        )
+
     def ready(self, op):
         expect(self.offer(op)).to_be_enabled()
 
@@ -61,8 +74,10 @@ class Card:
         self.user.press(self.element, op)
 
     def spend_named(self, name):
-        self.element.locator(".tokenflip-unfold").click()
-        self.element.locator("button[data-op=spend]", has_text=name).click()
+        self.unfold().locator("button[data-op=spend]", has_text=name).click()
+
+    def unfold(self):
+        return unfolded(self.element)
 
 
 class User:
@@ -138,6 +153,8 @@ class User:
         return place.locator(f"button[data-op={op}]").first
 
     def press(self, place, op):
+        # Offers are asked for only while they are in sight.
+        place.scroll_into_view_if_needed()
         self.offer(place, op).click()
 
     def set(self, scope, key, value):

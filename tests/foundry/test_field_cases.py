@@ -50,9 +50,7 @@ def test_overspend(relayed_game, server_dice):
 def test_double_run(game, server_dice):
     card = game.ana.roll("attack", 11)
     card.read("[standin.popOut(message), standin.popOut(message)].length")
-    buttons = game.ana.page.locator(
-        f"[data-message-id='{card.id}'] .tokenflip-offers > * > [data-op=boost]:first-child"
-    )
+    buttons = card.offer_on_every_copy("boost")
     expect(buttons).to_have_count(3)
 
     server_dice(4)

@@ -6,7 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.foundry.game import Game
+from tests.foundry.game import Game, unfolded
 from tests.foundry.world import World
 
 both_versions = pytest.mark.parametrize("dnd5e", ["5.3", "6.0"])
@@ -42,7 +42,6 @@ def test_every_kind_of_roll_is_reported_as_it_fell(game):
         assert reported["total"] == card.read("roll.total"), (type, dice)
     assert not game.world.written("update", "ChatMessage")
     # The chat has followed all those cards, though each grew after it was posted.
-    expect(card.element.get_by_role("button", name="Let it stand")).to_be_in_viewport(ratio=1)
     expect(card.offer("succeed")).to_be_in_viewport(ratio=1)
 
 
@@ -125,7 +124,7 @@ def test_an_armed_spend_waits_for_its_kind_of_roll_and_is_used_once(game, server
 def test_a_declared_spend_that_cannot_be_paid_says_why(game):
     game.ana.begin("roll", "attack", {"dialog": True}, dice=[11])
     game.ana.tick("boost")
-    game.ana.dialog.get_by_role("textbox").press("Enter")  # It must not roll with Advantage.
+    unfolded(game.ana.dialog).get_by_role("textbox").press("Enter")  # It must not roll with Advantage.
     game.dm.do("adjust_pool", players=-3)
     card = game.ana.confirm()
     expect(card.element).to_contain_text(game.reported(card)["unpaid"][0])
@@ -197,7 +196,7 @@ def test_a_roll_belongs_to_whoever_plays_the_actor(empty_game, server_dice):
         card = user.roll("attack", 11, actor=actor)
         assert tuple(map(game.reported(card).get, ("player", "companion", "label"))) == expected, actor
 
-    card.element.get_by_label("Playing as").select_option("ana")
+    card.unfold().get_by_label("Playing as").select_option("ana")
     server_dice(2)
     card.spend("boost")
     expect(card.total).to_have_text("16")
@@ -262,7 +261,7 @@ def test_spends_go_off_once_something_else_has_acted_on_the_roll(empty_game, ser
 
 def test_a_card_keeps_its_record_after_the_table_has_forgotten_the_roll(game, server_dice):
     card = game.ana.roll("attack", 11)
-    card.element.get_by_role("textbox").fill("Sand in his eyes")
+    card.unfold().get_by_role("textbox").fill("Sand in his eyes")
     server_dice(4)
     card.spend("boost")
     expect(card.total).to_have_text("18")
@@ -316,7 +315,7 @@ def test_the_chat_follows_cards_that_grow_in_the_same_frame(game):
     cards = [game.ana.roll("attack", 11) for _ in range(4)]
     for card in cards:
         expect(card.offer("boost")).to_be_attached()
-    last = cards[-1].element.get_by_role("button", name="Let it stand")
+    last = cards[-1].offer("boost")
     last.evaluate(
         """(button) => {
             const log = button.closest(".chat-scroll");
