@@ -97,18 +97,14 @@ def reconnects(link: str) -> None:
 
 
 def restless(link: str) -> None:
-    """At a table at every limit, 5 sockets change it and reconnect"""
+    """The DM changes a table at every limit, and keeps reconnecting"""
 
     async def change(ws: Client, seq: int) -> None:
-        for _ in range(SNAPSHOT_EVERY // 4):
-            await _ask(
-                ws,
-                type="command",
-                seen=seq + SNAPSHOT_EVERY,
-                command={"op": "rename_table", "name": prose(20)},
-            )
+        for seen in range(seq, seq + SNAPSHOT_EVERY):
+            await _ask(ws, type="command", seen=seen, command={"op": "rename_table", "name": prose(20)})
+            await asyncio.sleep(0.003)  # Or it would be refused for its rate.
 
-    _together(link, 5, change)
+    _together(link, 1, change, 2 * SECONDS)
 
 
 def exports(link: str) -> None:
@@ -120,10 +116,12 @@ def exports(link: str) -> None:
             async for _ in response.content.iter_any():
                 pass
 
-    uvloop.run(_for_a_while(30, download))
+    uvloop.run(_for_a_while(30, download, SECONDS))
 
 
-def _together(link: str, sockets: int, act: Callable[[Client, int], Awaitable[None]]) -> None:
+def _together(
+    link: str, sockets: int, act: Callable[[Client, int], Awaitable[None]], seconds: float = SECONDS
+) -> None:
     page, _, key = link.partition("#")
 
     async def visit(http: ClientSession) -> None:
@@ -131,17 +129,17 @@ def _together(link: str, sockets: int, act: Callable[[Client, int], Awaitable[No
             await ws.send_json({"type": "hello", "protocol": 1, "key": key, "since": 0})
             await act(ws, read_head((await ws.receive()).data).seq)
 
-    uvloop.run(_for_a_while(sockets, visit))
+    uvloop.run(_for_a_while(sockets, visit, seconds))
 
 
-async def _for_a_while(copies: int, act: Callable[[ClientSession], Awaitable[None]]) -> None:
+async def _for_a_while(copies: int, act: Callable[[ClientSession], Awaitable[None]], seconds: float) -> None:
     async def repeat(http: ClientSession) -> None:
         while True:
             await act(http)
 
     async with ClientSession(connector=TCPConnector(limit=0), raise_for_status=True) as http:
         tasks = [asyncio.create_task(repeat(http)) for _ in range(copies)]
-        failed, _ = await asyncio.wait(tasks, timeout=SECONDS, return_when=asyncio.FIRST_EXCEPTION)
+        failed, _ = await asyncio.wait(tasks, timeout=seconds, return_when=asyncio.FIRST_EXCEPTION)
         for task in failed:
             task.result()
         os._exit(0)  # Without the courtesy of closing.

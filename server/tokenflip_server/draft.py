@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from time import monotonic
 from typing import Any
 
 from msgspec import Struct
@@ -19,6 +20,7 @@ from .stores import Append
 
 log = logging.getLogger("tokenflip")
 
+SNAPSHOT_BYTES_A_BATCH = 256 * 1024  # A larger one is stored apart, or every table would wait for it.
 FAILED = "The server failed on that, and changed nothing. Tell its host."
 
 
@@ -43,7 +45,18 @@ class Job(Struct):
 class Draft:
     """It never alters the campaign, so a draft that the store turns down is simply dropped."""
 
-    __slots__ = ("append", "campaign", "checks", "jobs", "keys", "ledger", "now", "size", "table")
+    __slots__ = (
+        "append",
+        "campaign",
+        "checks",
+        "jobs",
+        "keys",
+        "large_snapshot",
+        "ledger",
+        "now",
+        "size",
+        "table",
+    )
 
     def __init__(
         self, id: str, campaign: Campaign, now: float, ledger: Sequence[Outcome], checks: int
@@ -56,6 +69,7 @@ class Draft:
         self.checks = checks  # How many were waiting on the head when this was drafted.
         self.jobs: list[Job] = []
         self.append = Append(id, campaign.head, [])
+        self.large_snapshot: bytes | None = None
         self.size = 0  # Of its lines, in bytes.
 
     def add(self, job: Job) -> None:
@@ -110,7 +124,12 @@ class Draft:
             for done in self.jobs:
                 if done.written:
                     ahead.enter(done.written.line, done.written.raw, done.written.table)
-            self.append.snapshot = ahead.snapshot()
+            snapshot = ahead.snapshot()
+            job.socket.budget.written.spend(len(snapshot), monotonic())
+            if len(snapshot) > SNAPSHOT_BYTES_A_BATCH:
+                self.large_snapshot = snapshot
+            else:
+                self.append.snapshot = snapshot
 
     def _change_keys(self, job: Job, request: KeyRequest) -> None:
         if job.socket.seat != DM:

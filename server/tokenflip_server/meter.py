@@ -15,7 +15,7 @@ from .throttle import Throttle
 T = TypeVar("T")
 
 SMALL_READ = 1024  # An ordinary request, which the other budgets cover.
-_buffer = memoryview(bytearray(4096))  # One for all sockets: each read is copied out at once.
+_buffer = memoryview(bytearray(2048))  # One for all sockets: each read is copied out at once.
 
 
 class Meter(asyncio.BufferedProtocol):

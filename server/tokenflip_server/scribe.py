@@ -29,6 +29,7 @@ class Scribe:
         self.store = store
         self.rooms: dict[str, Room] = {}
         self._ready: dict[Room, None] = {}
+        self._snapshotting: set[Room] = set()
         self._stirred = asyncio.Event()
         self._store_down = False
         self._complained_at: dict[str, float] = {}
@@ -41,7 +42,7 @@ class Scribe:
                 await self._stirred.wait()
                 while self._ready:
                     if drafts := self._draft(group):
-                        await self._store(drafts)
+                        await self._store(drafts, group)
                 self._stirred.clear()
 
     async def visit(self, table: str) -> Room:
@@ -84,7 +85,7 @@ class Scribe:
                 group.create_task(self._read(room))
         return drafts
 
-    async def _store(self, drafts: list[tuple[Room, Draft]]) -> None:
+    async def _store(self, drafts: list[tuple[Room, Draft]], group: asyncio.TaskGroup) -> None:
         batch = [draft.append for _, draft in drafts]
         results: Sequence[bool | StoreError]
         began = time.monotonic()
@@ -101,6 +102,9 @@ class Scribe:
         for (room, draft), result in zip(drafts, results, strict=True):
             if result is True:
                 stored += len(draft.append.lines)
+                if draft.large_snapshot and room not in self._snapshotting:
+                    self._snapshotting.add(room)
+                    group.create_task(self._keep_snapshot(room, draft.large_snapshot))
             elif isinstance(result, StoreError):
                 self._complain(room, result)
             room.settle(draft, result)
@@ -122,6 +126,14 @@ class Scribe:
         if not room.exists:
             del self.rooms[room.id]
             self.store.watch(room.id, False)
+
+    async def _keep_snapshot(self, room: Room, snapshot: bytes) -> None:
+        """Without it the table only takes longer to load."""
+        try:
+            await self.store.keep_snapshot(room.id, snapshot)
+        except StoreError as error:
+            self._complain(room, error)
+        self._snapshotting.remove(room)
 
     async def _poll(self) -> None:
         while True:

@@ -22,9 +22,10 @@ from tests.hosting.tools import (
     run,
     send,
 )
-from tests.support.processes import Server, tokenflip
+from tests.support.processes import Server, eventually, tokenflip
 from tests.support.wire import Wire, table_of
 from tokenflip_server import tables
+from tokenflip_server.campaign import SNAPSHOT_EVERY
 from tokenflip_server.stores import Append, StoreError
 from tokenflip_server.stores.redis import RedisStore
 from tokenflip_server.stores.sqlite import SqliteStore
@@ -97,6 +98,17 @@ async def test_hundreds_of_tables_load_at_once_on_a_few_connections(own_redis, r
     with ThreadPoolExecutor(len(links)) as pool:
         assert list(pool.map(visit, links)) == [f"Table {number}" for number in range(len(links))]
     assert len(redis_client.client_list()) < 20
+
+
+def test_a_large_snapshot_is_stored_apart_from_its_batch(own_redis, redis_client, start_tuned, wire):
+    server = start_tuned({"draft.SNAPSHOT_BYTES_A_BATCH": 0}, "--rate-limit", 0, store=own_redis.flags)
+    dm = wire(new_table(server))
+    do_all(dm, [GUARD] * SNAPSHOT_EVERY)
+    key = f"tokenflip:table:{table_of(dm.link)}:snapshot"
+    eventually(lambda: f'"seq":{SNAPSHOT_EVERY}'.encode() in redis_client.get(key))
+    server.kill()
+    assert wire(server.start().relink(dm.link)).view == dm.view
+    assert "Rebuilt" not in server.output()
 
 
 def test_a_damaged_table_is_named_and_the_others_are_listed_and_played(
