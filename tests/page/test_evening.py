@@ -82,8 +82,11 @@ def test_a_whole_evening(loaded, visit):
         flashback,
         {"Their name": "Captain Hale", "Their reaction now": "Friendly", "Intense (positive)": True},
     )
+    expect(flashback.get_by_label("Tier")).to_be_hidden()
     press(flashback, "admirer")
     submit(flashback)
+    expect(dm.proposals).to_contain_text("Captain Hale")
+    dm.shows_pool(2, 3)
     press(dm.proposals, "Approve")
     expect(dm.page.get_by_text("To Wren: Intense (positive): admirer")).to_be_visible()
     dm.shows_pool(1, 4)
