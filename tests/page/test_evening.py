@@ -220,3 +220,20 @@ def test_npcs_are_kept_by_the_dm_and_found_by_name(dm, visit):
     submit(ana.spend("Flashback"), {"Their name": "LADY VEX", "Friendly": True})
     ana.shows_pool(0, 3)
     assert len(dm.refresh()["npcs"]) == 21
+
+
+def test_long_lists_show_their_latest_and_keep_the_rest_within_reach(dm, visit):
+    dm.do("configure", settings={"prices": {"plan": 0, "mundane": 0, "random": 0, "alter_minimum": 0}})
+    for number in range(14):
+        dm.do("plan", item=f"Rope {number}", npc="Marrow")
+    for number in range(6):
+        dm.do("alter_scene", cause="mundane", effect="random", story=f"Fog {number}")
+    ana = visit(dm.invite("ana"))
+    items = ana.page.locator("section", has=ana.page.get_by_label("Find an item")).get_by_role("listitem")
+    expect(items).to_have_count(12)
+    ana.page.get_by_label("Find an item").fill("rope 0")
+    expect(items.locator("strong")).to_have_text(["Rope 0"])
+    scenes = ana.page.locator(".tokenflip-alteration q")
+    expect(scenes).to_have_text([f"Fog {number}" for number in range(2, 6)])
+    press(ana.page, "Show earlier alterations")
+    expect(scenes).to_have_count(6)

@@ -3,15 +3,18 @@
 import { endRoundButton } from "./dm/session.js";
 import { h, keyed } from "./dom.js";
 import { t } from "./i18n.js";
-import { commandButton } from "./kit/buttons.js";
+import { button, commandButton } from "./kit/buttons.js";
 import { live, shownIf } from "./kit/live.js";
 import { grade } from "./names.js";
 
+const AT_FIRST = 4;
+
 /**
- * The alterations in force.
+ * The latest alterations in force. A viewer, who may be a stream, gets no button for earlier ones.
  * @param {Seat} seat
  */
 export function alterations(seat) {
+  let room = AT_FIRST;
   const isDm = seat.role === "dm";
   const list = h("ul.tokenflip-list", { "aria-label": t("Tray.Alterations") });
   const show = keyed(list, (id, /** @type {Alteration} */ alteration) => {
@@ -32,10 +35,25 @@ export function alterations(seat) {
         view.session.open && Object.values(view.alterations).some(({ effect }) => effect === "random"),
       endRoundButton(seat, { quiet: true }),
     );
-  const element = live(seat, "tokenflip-alterations", [list, endRound], (view) => {
-    const inForce = Object.entries(view.alterations);
+  const earlier = button(t("Tray.EarlierAlterations"), showMore, { harmless: true, quiet: true });
+  const element = live(
+    seat,
+    "tokenflip-alterations",
+    [list, seat.role !== "viewer" && earlier, endRound],
+    update,
+  );
+
+  function showMore() {
+    room *= 2;
+    update();
+  }
+
+  function update() {
+    const inForce = Object.entries(seat.view.alterations);
     element.hidden = !inForce.length;
-    show(inForce);
-  });
+    earlier.hidden = inForce.length <= room;
+    show(inForce.slice(-room));
+  }
+
   return element;
 }
