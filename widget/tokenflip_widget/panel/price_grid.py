@@ -22,8 +22,8 @@ class PriceGrid(ipywidgets.GridBox):  # type: ignore[misc]
     def follow(self, table: Table) -> None:
         """Take up the table's prices, but for those that the DM has changed here."""
         listed = {OWN + key: (spend.name, spend.price) for key, spend in table.spends.items()}
-        for price in sorted(PRICES.values(), key=lambda price: price.label):
-            listed[price.name] = price.label, price.at(table)
+        in_order = sorted(PRICES.values(), key=lambda price: price.label)
+        listed |= {price.name: (price.label, price.at(table)) for price in in_order}
         edited, gone = self.edits(), self.fields
         self.fields = {key: gone.pop(key, None) or self._field() for key in listed}
         self._at_the_table = {key: price for key, (_, price) in listed.items()}
