@@ -4,11 +4,13 @@ import asyncio
 import secrets
 import sqlite3
 from contextlib import closing
+from random import Random
 
 import pytest
+from redis import Redis as RedisClient
 
 from tokenflip_server.stores import Append
-from tokenflip_server.stores.redis import RedisStore
+from tokenflip_server.stores.redis import PIECE_BYTES, RedisStore
 from tokenflip_server.stores.sqlite import LINES_A_SWEEP, SqliteStore
 
 
@@ -56,6 +58,15 @@ async def test_create_never_overwrites(store):
     assert not await store.create(table, [[b"other"]], lambda: b"other snapshot")
     assert await store.read(table, 1, 9) == [b"one", b"two", b"three"]
     assert await store.snapshot(table) == b"first snapshot"
+
+
+async def test_a_large_snapshot_is_kept_whole_and_for_good(store, redis):
+    table, large = await new_table(store), Random(1).randbytes(2 * PIECE_BYTES + 1)
+    await store.keep_snapshot(table, large)
+    await store.keep_snapshot("nowhere", large)
+    assert (await store.snapshot(table), await store.snapshot("nowhere")) == (large, None)
+    with RedisClient.from_url(f"{redis.url}/5") as client:
+        assert [key for key in client.scan_iter() if client.ttl(key) > 0] == []
 
 
 async def test_replace_swaps_a_table_whole_or_not_at_all(store):

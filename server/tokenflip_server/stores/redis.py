@@ -2,8 +2,8 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager, suppress
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any
@@ -21,13 +21,21 @@ from .redis_pool import TIMEOUT, ask, pool_for
 from .redis_replicas import Replicas, Unconfirmed
 
 READERS = 8
+PIECE_BYTES = 256 * 1024  # Redis does one thing at a time, so every table waits for each write.
 JUDGING_SECONDS = 60
 STAGING_SECONDS = 3600
 FAULTS = (RedisError, OSError)
 
 APPEND = (files(__package__) / "append.lua").read_text()
 STAGE = "redis.call('RPUSH', KEYS[1], unpack(ARGV, 2)) redis.call('EXPIRE', KEYS[1], ARGV[1])"
-KEEP_SNAPSHOT = "if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('SET', KEYS[2], ARGV[1]) end"
+STAGE_PIECE = "redis.call('APPEND', KEYS[1], ARGV[2]) redis.call('EXPIRE', KEYS[1], ARGV[1])"
+KEEP_SNAPSHOT = """
+local ledger, snapshot, staged = unpack(KEYS)
+if redis.call('EXISTS', ledger) == 0 then return end
+redis.call('UNLINK', snapshot)
+redis.call('RENAME', staged, snapshot)
+redis.call('PERSIST', snapshot)
+"""
 TELL_EVERYONE = """
 for _, channel in ipairs(redis.pcall('PUBSUB', 'CHANNELS', ARGV[2])) do
   redis.pcall('PUBLISH', channel, ARGV[1])
@@ -121,7 +129,11 @@ class RedisStore(Store):
         return await self._text(_snapshot(table))
 
     async def keep_snapshot(self, table: str, snapshot: bytes) -> None:
-        await self._call("EVAL", KEEP_SNAPSHOT, 2, _ledger(table), _snapshot(table), snapshot)
+        async with self._staging() as staged:
+            for start in range(0, len(snapshot) or 1, PIECE_BYTES):
+                piece = snapshot[start : start + PIECE_BYTES]
+                await self._call("EVAL", STAGE_PIECE, 1, staged, STAGING_SECONDS, piece)
+            await self._call("EVAL", KEEP_SNAPSHOT, 3, _ledger(table), _snapshot(table), staged)
 
     async def create(
         self,
@@ -131,14 +143,21 @@ class RedisStore(Store):
         *,
         replace: bool = False,
     ) -> bool:
-        staged, length = f"tokenflip:staged:{secrets.token_hex(8)}", 0
-        try:
+        length = 0
+        async with self._staging() as staged:
             for page in pages:
                 await self._call("EVAL", STAGE, 1, staged, STAGING_SECONDS, *page)
                 length += len(page)
             keys = (_ledger(table), _snapshot(table), staged)
             arguments = (table, self._inbox.every_channel, snapshot(), length, int(replace))
             return bool(await self._call("EVAL", REVEAL, len(keys), *keys, *arguments))
+
+    @asynccontextmanager
+    async def _staging(self) -> AsyncIterator[str]:
+        """A key to build something under, out of sight."""
+        staged = f"tokenflip:staged:{secrets.token_hex(8)}"
+        try:
+            yield staged
         finally:
             with suppress(StoreError):  # It expires anyway.
                 await self._call("UNLINK", staged)
