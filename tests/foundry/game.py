@@ -2,6 +2,7 @@
 
 import json
 import time
+import zlib
 
 from playwright.sync_api import expect
 
@@ -112,8 +113,21 @@ class User:
             self.game.errors.append(f"{self.id}: {message.text}")
 
     def _listen(self, socket):
+        inflater, parts = None, b""
+
+        def receive(data):
+            """A large frame comes deflated, in binary parts."""
+            nonlocal inflater, parts
+            if isinstance(data, str):
+                return self.frames.append(json.loads(data))
+            inflater = inflater or zlib.decompressobj(-zlib.MAX_WBITS)
+            parts += inflater.decompress(data)
+            if inflater.eof:
+                self.frames.append(json.loads(parts))
+                inflater, parts = None, b""
+
         if socket.url.endswith("/ws"):
-            socket.on("framereceived", lambda text: self.frames.append(json.loads(text)))
+            socket.on("framereceived", receive)
 
     def run(self, body, arg=None):
         return self.page.evaluate(f"async (arg) => {{ {body} }}", arg)

@@ -42,7 +42,7 @@ def test_every_kind_of_roll_is_reported_as_it_fell(game):
         assert reported["total"] == card.read("roll.total"), (type, dice)
     assert not game.world.written("update", "ChatMessage")
     # The chat has followed all those cards, though each grew after it was posted.
-    expect(card.offer("succeed")).to_be_in_viewport(ratio=1)
+    expect(card.offer("inspire")).to_be_in_viewport(ratio=1)
 
 
 def test_each_spend_is_copied_to_the_card_and_its_undo_too(game, server_dice):
