@@ -49,6 +49,7 @@ def notebook(browser, link, _seat, folder):
         screen = lab.open(browser, link, press_delay=True)
         with closing(screen.context):
             screen.evaluate(PROBE.read_text())
+            screen.get_by_role("tab", name="File Browser").click()  # Folds it away.
             screen.set_viewport_size(SMALL)
             screen.locator(PANEL).get_by_role("navigation").wait_for()
             yield Host(screen, dm, lambda: set_scene(dm))

@@ -3,11 +3,23 @@
  * the client sends over any transport, and finds the controls on screen.
  */
 (() => {
-  const QUESTIONS = ["hello", "ping", "quote", "offers", "guide", "history", "recap", "rules", "search"];
+  const QUESTIONS = [
+    "hello",
+    "ping",
+    "quote",
+    "offers",
+    "guide",
+    "history",
+    "recap",
+    "rules",
+    "search",
+    "download",
+  ];
   const SEEN_MS = 2000;
+  const PATIENCE_MS = 20_000;
   const GATHER_MS = 65;
   const { parse, stringify } = JSON;
-  const unanswered = new Set();
+  const unanswered = new Map();
   let now;
   let asked = 0;
 
@@ -17,19 +29,31 @@
   JSON.stringify = (value, ...rest) => {
     if (!value?.type || !/^[0-9a-f]{32}$/.test(value.id)) return stringify(value, ...rest);
     asked += 1;
-    unanswered.add(value.id);
+    unanswered.set(value.id, value.type);
     if (QUESTIONS.includes(value.type)) return stringify(value, ...rest);
     probe.sent.push({ id: value.id, op: value.command?.op ?? value.type });
-    // The server itself refuses a frame with a field that it does not know. A new DM key would end the walk.
-    const spoilt = probe.refusing || value.type === "rotate";
-    const unknown = value.command ? { command: { ...value.command, spoilt } } : { spoilt };
-    return stringify(spoilt ? { ...value, ...unknown } : value);
+    // A new DM key would end the walk.
+    return stringify(
+      probe.refusing || ["rotate", "replace_link"].includes(value.type) ? spoilt(value) : value,
+    );
   };
 
+  /** A frame that the server itself will refuse. */
+  function spoilt(frame) {
+    if (frame.command) return { ...frame, command: { ...frame.command, spoilt: true } };
+    return frame.with ? { ...frame, with: { everyone: "spoilt" } } : { ...frame, spoilt: true };
+  }
+
   JSON.parse = (text, ...rest) => {
-    for (const id of unanswered) if (`${text}`.includes(id)) unanswered.delete(id);
+    if ([...unanswered.keys()].some((id) => `${text}`.includes(id))) parse(text, noteAnswer);
     return parse(text, ...rest);
   };
+
+  /** A kernel's messages hold frames at some depth, with its own `heard` among them. */
+  function noteAnswer(_key, value) {
+    if (value?.type && ![unanswered.get(value.id), "heard"].includes(value.type)) unanswered.delete(value.id);
+    return value;
+  }
 
   const frame = () => new Promise(requestAnimationFrame);
   const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -83,10 +107,15 @@
 
     /** Wait for every answer and its drawing, then let `ms` pass. `wholly`: also for the questions that follow. */
     async settle(ms, wholly) {
+      const deadline = Date.now() + PATIENCE_MS;
       let before;
       do {
         before = asked;
-        while (unanswered.size || document.querySelector(".tokenflip [aria-busy=true]")) await pause(2);
+        while (unanswered.size || document.querySelector(".tokenflip [aria-busy=true]")) {
+          if (Date.now() > deadline)
+            throw new Error(`After ${nameOf(probe.aimed)}, no answer to [${[...unanswered.values()]}]`);
+          await pause(2);
+        }
         await frame();
         await pause(0);
         if (wholly) await pause(GATHER_MS);

@@ -3,13 +3,16 @@
 /** @import { Field } from "./kit/fields.js" */
 import { h, keyed, redrawn } from "./dom.js";
 import { burdenField, degreeField, gradeFields } from "./forms/shared.js";
-import { explain, t } from "./i18n.js";
+import { counted, explain, t } from "./i18n.js";
 import { commandButton } from "./kit/buttons.js";
 import { numberField, selectField, textField } from "./kit/fields.js";
 import { commandForm } from "./kit/form.js";
 import { inquiry } from "./kit/inquiry.js";
 import { live } from "./kit/live.js";
 import { choices } from "./names.js";
+
+/** Each one shown costs a quote at every update. */
+const MOST_SHOWN = 8;
 
 /** @typedef {(proposal: Proposal) => {challenge?: number} | undefined} Preset What a host knows of a proposal's NPC. */
 
@@ -33,10 +36,16 @@ export function proposals(seat, { preset } = {}) {
         ),
     ),
   }));
-  const element = live(seat, "tokenflip-proposals", list, (view) => {
+  const rest = h("p.tokenflip-empty");
+  const showRest = redrawn(rest, (/** @type {number} */ count) => counted("Proposal.More", count));
+  const element = live(seat, "tokenflip-proposals tokenflip-stack", [list, rest], (view) => {
     const pending = Object.entries(view.proposals);
+    const own = pending.filter(([, { player }]) => player === seat.player).slice(0, MOST_SHOWN);
+    const shown = pending.filter((each, place) => place < MOST_SHOWN || own.includes(each));
     element.hidden = !pending.length;
-    show(pending);
+    rest.hidden = shown.length === pending.length;
+    showRest(pending.length - shown.length);
+    show(shown);
   });
   return element;
 }
