@@ -6,7 +6,7 @@ import { keepCardsCurrent } from "./card-sync.js";
 import { trackCards } from "./cards.js";
 import { announceEntries } from "./chat-lines.js";
 import { reportRounds } from "./combat.js";
-import { resolveOnDamage } from "./damage.js";
+import { closeOnConsequences } from "./consequences.js";
 import { offerInDialogs } from "./declaring.js";
 import { animateAddedDice } from "./dice-so-nice.js";
 import { mirrorInspiration } from "./inspiration-box.js";
@@ -35,7 +35,7 @@ Hooks.once("ready", () => {
   keepCardsCurrent();
   animateAddedDice();
   trackCards();
-  resolveOnDamage();
+  closeOnConsequences();
   deliverItems();
   mirrorInspiration();
   announceEntries();

@@ -6,7 +6,7 @@ import { explain } from "../../web/components/i18n.js";
 import { rollerOf } from "./characters.js";
 import { readDice } from "./dnd5e/d20.js";
 import { countersOf } from "./dnd5e/death-save.js";
-import { activityOf, inMidiWorkflow, skillOf, targetOf } from "./dnd5e/process.js";
+import { activityOf, inMidiWorkflow, isConcentration, skillOf, targetOf } from "./dnd5e/process.js";
 import { stampRoll } from "./dnd5e/stamp.js";
 import { lockReason, newRollId } from "./locks.js";
 import { table } from "./table.js";
@@ -70,6 +70,7 @@ export function writeReport(roll, { actor, kind, alias, title, declared, process
     kind,
     player,
     activity: activityOf(process)?.uuid,
+    concentration: isConcentration(process) || undefined,
     counters: kind === "death_save" ? countersOf(actor) : undefined,
     off: inMidiWorkflow(process) ? "Midi" : undefined,
   });

@@ -113,18 +113,19 @@ class User:
             self.game.errors.append(f"{self.id}: {message.text}")
 
     def _listen(self, socket):
-        inflater, parts = None, b""
+        parts = bytearray()
 
         def receive(data):
-            """A large frame comes deflated, in binary parts."""
-            nonlocal inflater, parts
             if isinstance(data, str):
-                return self.frames.append(json.loads(data))
-            inflater = inflater or zlib.decompressobj(-zlib.MAX_WBITS)
-            parts += inflater.decompress(data)
+                self.frames.append(json.loads(data))
+                return
+            # A large frame comes deflated, in binary parts.
+            parts.extend(data)
+            inflater = zlib.decompressobj(-zlib.MAX_WBITS)
+            text = inflater.decompress(parts)
             if inflater.eof:
-                self.frames.append(json.loads(parts))
-                inflater, parts = None, b""
+                self.frames.append(json.loads(text))
+                parts.clear()
 
         if socket.url.endswith("/ws"):
             socket.on("framereceived", receive)
@@ -141,7 +142,7 @@ class User:
         self.game.eventually(lambda: self.run(f"return Boolean({expression})"))
 
     def be_patient(self, patient=True):
-        """While it is, this browser waits for the table however busy the machine is, and no countdown runs."""
+        """Wait for the table however busy the machine is, and let no countdown run."""
         self.run(
             """window.usual ??= {setTimeout, now: performance.now};
             const now = usual.now.call(performance), later = usual.setTimeout.bind(window);

@@ -39,6 +39,10 @@ def test_a_bought_save_halves_the_damage_until_it_is_applied(empty_game, server_
     game.dm.do("inspire", roll=saves[0].roll_id, as_="ana")
     expect(spell.total).to_have_text(["18", "11"])
 
+    covered = game.ana.roll("attack", 9, target=None)
+    game.reported(covered)
+    assert "total cover" in game.locked(covered.roll_id)
+
     game.gm.act("applyDamage", actor="Actor.thorn", origin=damage.id)
     assert "applied" in game.locked(saves[1].roll_id)
     assert game.reported(saves[0])["open"]
@@ -210,10 +214,18 @@ def test_a_roll_that_foundry_no_longer_follows_is_locked_for_every_device(game):
     game.gm.update(ROBIN, {"initiative": 30})
     assert "combat order" in game.locked(initiative.roll_id)
 
+    concentration, other = game.ana.roll("concentration", 2, target=10), game.ana.roll("save", 2, target=10)
+    game.reported(other)
+    game.gm.sees(other).catch_up().act("endConcentration", actor="Actor.robin")
+    assert "acted on" in game.locked(concentration.roll_id)
+    assert game.reported(other)["open"]
+
     harmless = game.ana.roll("attack", 11)
     harmless.read("void await message.update({flavor: 'Renamed', 'flags.other.seen': true})")
-    assert game.reported(harmless)["open"]
     assert game.view["pool"] == {"players": 3, "dm": 3}
+    harmless.read(edited("delete data.options.tokenflip.digest"))  # As version 0.1.0 stamped it.
+    harmless.spend("boost")
+    harmless.shows_spends(1)
 
 
 def test_a_held_roll_that_gets_no_card_is_locked(game, server_dice):
@@ -280,6 +292,18 @@ def test_a_spend_that_crosses_with_the_lock_is_undone(relayed_game, server_dice)
     assert [(view["rolls"][id]["total"], len(view["rolls"][id]["spends"])) for id in ids] == [(16, 1), (4, 0)]
     assert game.dying() == {"hp": 0, "success": 0, "failure": 1}
     expect(game.ana.notifications).to_contain_text("gives it back")
+
+    # The spend reached the card too late for the browser that locked the roll to see it.
+    for tokens_left in (True, False):
+        card = game.ana.roll("attack", 11)
+        card.spend("boost")
+        card.seen_by(game.gm.sees(card)).shows_spends(1)
+        if not tokens_left:
+            game.dm.do("adjust_pool", dm=-game.view["pool"]["dm"])
+        game.dm.do("lock_roll", roll=card.roll_id, why="Its damage has been applied.", shown=[])
+        if tokens_left:
+            expect(card.total).to_have_text("14")
+    expect(game.gm.notifications).to_contain_text("could not be undone")
 
 
 def test_visibility_follows_the_card(game, server_dice):

@@ -86,6 +86,19 @@ def test_nothing_else_waits_unless_its_player_asks(game):
     assert passes(ana.catch_up(), 2) == "5 fails"
 
 
+def test_a_check_that_midi_only_posts_keeps_its_card(game, server_dice):
+    server_dice(4, 2)
+    game.ana.be_patient().begin("rollThroughMidi", {"dialog": True}, dice=[11])
+    game.ana.tick("boost")
+    card = game.ana.confirm()
+    expect(card.total).to_have_text("18")
+    card.spend("boost")
+    expect(card.total).to_have_text("20")
+
+    obscured = game.ana.act("rollThroughMidi", 11, flags={"midi-qol": {"obscureRoll": True}})
+    assert game.reported(obscured)["visibility"] == "blind"
+
+
 def test_the_workflow_goes_on_whatever_goes_wrong(empty_game, request, server_dice):
     empty_game.world.modules.append("midi-qol")
     game = request.getfixturevalue("relayed_game")

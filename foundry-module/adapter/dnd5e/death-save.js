@@ -68,8 +68,8 @@ export async function recount(actor, before, was, now) {
   if (earlier.outcome === after.outcome) return;
 
   // Version 6 and Midi-QOL can mark the last failure with Dead, and then lift it only for hit points.
-  if (earlier.outcome === "death" && !before.dead && !after.hp)
-    await actor.toggleStatusEffect("dead", { active: false });
+  const diedOfIt = earlier.outcome === "death" && !before.dead && actor.statuses.has("dead");
+  if (diedOfIt && !after.hp) await actor.toggleStatusEffect("dead", { active: false });
   const id = was.options.tokenflip?.id;
   await game.messages.contents.findLast(({ flags }) => flags.tokenflip?.outcomeOf === id)?.delete();
 }

@@ -49,6 +49,9 @@ export function kindOf({ hookNames = [] }) {
 }
 
 /** @param {RollProcess} process */
+export const isConcentration = ({ hookNames = [] }) => hookNames.includes("concentration");
+
+/** @param {RollProcess} process */
 export const activityOf = ({ subject }) => (subject && "item" in subject ? subject : undefined);
 
 /** @param {RollProcess} process */

@@ -54,6 +54,7 @@ export interface Stamp {
   /** Why no card can take spends on it. */
   off?: "UnknownRoll" | "Midi" | "NoCard";
   activity?: string;
+  concentration?: boolean;
   /** The death-save counters before this roll. */
   counters?: Counters;
   amended?: {
@@ -172,6 +173,7 @@ declare module "fvtt-types/configuration" {
       ) => void;
       "dnd5e.preRollD20Test": (process: RollProcess) => void;
       "dnd5e.postRollDeathSave": (rolls: D20Roll[], details: { message?: ChatMessage.Stored }) => void;
+      "dnd5e.endConcentration": (actor: Actor) => void;
       "dnd5e.applyDamage": (
         actor: Actor,
         amount: number,

@@ -94,6 +94,11 @@ export class Actor5e extends Actor {
     return {};
   }
 
+  async endConcentration() {
+    Hooks.callAll("dnd5e.endConcentration", this);
+    return {};
+  }
+
   /** @param {{members: string[], skill: string, target: number}} how As a group's sheet does. */
   async requestSkill({ members, ...data }) {
     const system = { data, targets: members.map((actor) => ({ actor })) };

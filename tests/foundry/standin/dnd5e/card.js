@@ -75,6 +75,12 @@ export class ChatMessage5e extends ChatMessage {
   }
 }
 
+// Foundry posts initiative as a plain message, and version 6 makes it a check on its way.
+Hooks.on("preCreateChatMessage", (/** @type {ChatMessage} */ message) => {
+  if (isVersion6() && message.flags.core?.initiativeRoll)
+    message.updateSource({ type: "check", system: { type: "initiative" } });
+});
+
 /** @param {ChatMessage} message */
 function bodyHtml(message) {
   if (message.type === "request") return requestHtml(message);

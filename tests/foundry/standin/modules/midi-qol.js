@@ -10,6 +10,18 @@ Object.assign(globalThis, { MidiQOL: { configSettings } });
 
 Object.assign(Actor5e.prototype, {
   /**
+   * A check from the sheet, outside any workflow.
+   * @this {Actor5e}
+   * @param {{dialog?: boolean, flags?: object}} how
+   */
+  async rollThroughMidi({ dialog, flags = {} }) {
+    const message = { create: false, data: { flags } };
+    const { roll } = await this.roll("skill", { dialog, message, ...{ midiOptions: {} } });
+    const speaker = ChatMessage.getSpeaker({ actor: this });
+    return { card: await ChatMessage.create({ flags, speaker, rolls: [roll] }) };
+  },
+
+  /**
    * @this {Actor5e}
    * @param {{type?: string, target: number, message?: object}} how
    */

@@ -1,4 +1,4 @@
-/** Damage ends the life of the roll that it rests on. */
+/** A roll closes once the game has acted on it in a way that leaves no mark on its card. */
 /** @import { Posted } from "./cards.js" */
 import { postedRoll } from "./cards.js";
 import { originOf, originOfProcess } from "./dnd5e/message.js";
@@ -7,8 +7,8 @@ import { shownSpends } from "./dnd5e/stamp.js";
 import { lockStep } from "./locks.js";
 import { table } from "./table.js";
 
-export function resolveOnDamage() {
-  // Rolling it resolves the attack that dnd5e read its critical from: the latest one on that usage card.
+export function closeOnConsequences() {
+  // Rolling damage resolves the attack that dnd5e read its critical from: the latest one on that usage card.
   Hooks.on("dnd5e.postDamageRollConfiguration", (rolls, process, _dialog, message) => {
     const [connection, activity] = [table.connection, activityOf(process)];
     if (!rolls.length || !connection || !activity) return;
@@ -24,21 +24,32 @@ export function resolveOnDamage() {
       .catch((error) => console.warn("Tokenflip | The attack was not resolved.", error));
   });
 
-  // No spend brings hit points back, so applying it locks that creature's save.
+  // No spend brings back hit points, or a spell.
   Hooks.on("dnd5e.applyDamage", (actor, _amount, options) => {
     const damage = options.originatingMessage ?? options.origin;
     const origin = damage && originOf(damage);
-    if (!origin) return;
-    const [id, state] = latestRoll(
-      ({ message, stamp }) =>
-        stamp.kind === "save" &&
-        originOf(message) === origin &&
-        ChatMessage.getSpeakerActor(message.speaker)?.uuid === actor.uuid,
-    );
-    const lock =
-      id && state && lockStep(id, state, { why: "Damage", shown: shownSpends(postedRoll(id)?.stamp) });
-    if (lock) lock().catch((error) => console.warn("Tokenflip | The save was not locked.", error));
+    if (origin) lockSave(actor, "Damage", ({ message }) => originOf(message) === origin);
   });
+  Hooks.on("dnd5e.endConcentration", (actor) =>
+    lockSave(actor, "ActedOn", ({ stamp }) => !!stamp.concentration),
+  );
+}
+
+/**
+ * Lock an actor's latest save of some sort.
+ * @param {Actor} actor
+ * @param {string} why
+ * @param {(posted: Posted) => boolean} matches
+ */
+function lockSave(actor, why, matches) {
+  const [id, state] = latestRoll(
+    (posted) =>
+      posted.stamp.kind === "save" &&
+      matches(posted) &&
+      ChatMessage.getSpeakerActor(posted.message.speaker)?.uuid === actor.uuid,
+  );
+  const lock = id && state && lockStep(id, state, { why, shown: shownSpends(postedRoll(id)?.stamp) });
+  if (lock) lock().catch((error) => console.warn("Tokenflip | The save was not locked.", error));
 }
 
 /** @param {(posted: Posted) => boolean} matches */
