@@ -112,6 +112,8 @@ def test_a_dm_plays_from_jupyterlab(lab, browser, start_server, client, wire):
     press(panel, "Make a read-only link")
     viewing = panel.get_by_label("Read-only link", exact=True).input_value()
     assert client(viewing).seat == "viewer"
+    press_twice(panel, "Revoke all read-only links")
+    expect(panel).to_contain_text("Those links no longer work.")
     panel.locator("summary", has_text="backups").click()
     press(panel, "Download a backup")
     expect(panel).to_contain_text(f"Saved as {lab.folder}")

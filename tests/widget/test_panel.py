@@ -37,7 +37,7 @@ def test_the_dms_key_never_reaches_the_browser(evening, browser_end, client, mon
     browser_end.send(type="rotate", id="sly")
     browser_end.send(type="replace_link", id="new", **{"with": {"everyone": True}})
     (saved,) = tmp_path.rglob("dm-link-*.txt")
-    assert str(saved) in browser_end.hears(type="done", id="new")["message"]
+    assert str(saved) in browser_end.hears(type="kernel.done", id="new")["message"]
     assert (saved.read_text().strip(), saved.stat().st_mode & 0o777) == (evening.link.url, 0o600)
     keys += [player.key, evening.link.key, evening.rotate().key]
     browser_end.hears(type="update", seq=evening.award("Ana", "bond").seq)
@@ -60,14 +60,19 @@ def test_downloads_are_saved_beside_the_notebook_and_over_nothing(
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a-b.csv").write_text("mine")
     browser_end.send(type="download", id="a", **{"with": {"what": "ledger.csv", "filename": "a/b.csv"}})
-    assert browser_end.hears(type="done", id="a")["message"] == f"Saved as {tmp_path / 'a-b (1).csv'}"
+    assert browser_end.hears(type="kernel.done", id="a")["message"] == f"Saved as {tmp_path / 'a-b (1).csv'}"
     assert (tmp_path / "a-b.csv").read_text() == "mine"
     assert (tmp_path / "a-b (1).csv").read_bytes() == evening.ledger().to_csv("own.csv").read_bytes()
 
 
+def test_an_errand_that_breaks_is_still_answered(browser_end):
+    browser_end.send(type="download", id="a", **{"with": {}})
+    assert browser_end.hears(type="kernel.done", id="a")["failed"]
+
+
 def test_a_replaced_link_ends_the_panel_and_says_why(evening, browser_end, client):
     client(evening.link).rotate()
-    assert "revoked" in browser_end.hears(type="dropped", final=True)["message"]
+    assert "revoked" in browser_end.hears(type="kernel.dropped", final=True)["message"]
 
 
 def test_rerunning_the_cell_leaks_nothing(evening):

@@ -59,6 +59,7 @@ export class Kernel {
 
   close() {
     clearInterval(this.#watch);
+    this.#abandonErrands();
   }
 
   /**
@@ -81,9 +82,10 @@ export class Kernel {
     if (this.#beatsMissed > BEATS_MISSED) this.restart();
     this.#beatsMissed = 0;
     for (const frame of frames) {
-      if (frame.type === "heard") this.#unheard.delete(frame.id);
-      else if (frame.type === "done") this.#finish(frame);
-      else if (frame.type === "dropped") this.#drop({ cause: "server", message: frame.message }, frame.final);
+      if (frame.type === "kernel.heard") this.#unheard.delete(frame.id);
+      else if (frame.type === "kernel.done") this.#finish(frame);
+      else if (frame.type === "kernel.dropped")
+        this.#drop({ cause: "server", message: frame.message }, frame.final);
       else if (frame.type === "welcome") this.#welcome(frame);
       else if (this.#welcomed) this.#listener.received(frame);
     }
@@ -104,11 +106,17 @@ export class Kernel {
     else errand?.resolve(message);
   }
 
+  #abandonErrands() {
+    for (const { reject } of this.#errands.values()) reject(new Refusal("abandoned"));
+    this.#errands.clear();
+  }
+
   #lost() {
+    this.#abandonErrands();
     this.#drop({ cause: "silent", message: t("Notebook.KernelGone") }, false);
   }
 
-  /** @type {TransportListener["dropped"]} */
+  /** @type {TransportListener["kernel.dropped"]} */
   #drop(trouble, final) {
     this.#welcomed = false;
     if (final) this.close();

@@ -121,7 +121,7 @@ class Connection:
         self._reader.join()
 
     def overhear(self) -> SimpleQueue[Frame]:
-        """A queue of every frame from now on, and a `dropped` one each time the socket is lost."""
+        """A queue of every frame from now on, and a `kernel.dropped` one each time the socket is lost."""
         frames: SimpleQueue[Frame] = SimpleQueue()
         with self._changed:
             self._overhearing.append(frames)
@@ -149,7 +149,7 @@ class Connection:
                 )
 
     def _dropped(self) -> Frame:
-        return {"type": "dropped", "message": str(self.problem), "final": self.state == "closed"}
+        return {"type": "kernel.dropped", "message": str(self.problem), "final": self.state == "closed"}
 
     def _pass_on(self, frame: Frame) -> None:
         for frames in self._overhearing:

@@ -2,6 +2,7 @@
 
 Their frames pass through the kernel's client, so the key stays in the kernel and the browser needs no route
 to the server. They travel as messages, never as widget state, so none is saved with the notebook.
+The kernel's own frames go among the server's, with types that start with `kernel.`.
 """
 
 import threading
@@ -14,7 +15,6 @@ import anywidget
 import traitlets
 
 from ..connection import Frame
-from ..errors import TokenflipError
 from ..plain_client import PlainClient
 from . import saving
 
@@ -42,18 +42,18 @@ class TableWidget(anywidget.AnyWidget):
 
     def close(self) -> None:
         if self._relay.is_alive():
-            self._frames.put({"type": "dropped", "message": "This panel is closed.", "final": True})
+            self._frames.put({"type": "kernel.dropped", "message": "This panel is closed.", "final": True})
             self._relay.join(BEAT)
         super().close()
 
     def _hear(self, _widget: object, frame: Frame, _buffers: object) -> None:
         """Runs on the kernel's own thread, between cells."""
-        self._frames.put({"type": "heard", "id": frame.get("id")})
+        self._frames.put({"type": "kernel.heard", "id": frame.get("id")})
         if frame["type"] == "hello":
             self._welcomes_due = 0
             self._connection.repeat_welcome(self._frames)
         elif frame["type"] in saving.ERRANDS:
-            self._frames.put({"type": "done", "id": frame["id"]} | self._run_errand(frame))
+            self._frames.put({"type": "kernel.done", "id": frame["id"]} | self._run_errand(frame))
         elif frame["type"] != "rotate":  # Its answer holds the DM's new key.
             self._asked.add(frame["id"])
             self._connection.forward(frame)
@@ -61,7 +61,7 @@ class TableWidget(anywidget.AnyWidget):
     def _run_errand(self, frame: Frame) -> dict[str, Any]:
         try:
             return {"message": saving.ERRANDS[frame["type"]](self._client, **frame["with"])}
-        except TokenflipError as error:
+        except Exception as error:  # Whatever it is, a button is waiting to hear of it.
             return {"message": str(error), "failed": True}
 
     def _keep_relaying(self) -> None:
@@ -69,7 +69,7 @@ class TableWidget(anywidget.AnyWidget):
         while True:
             frames = [frame for frame in self._gather() if self._is_for_the_browser(frame)]
             self.send({"frames": frames})
-            if any(frame["type"] == "dropped" and frame["final"] for frame in frames):
+            if any(frame["type"] == "kernel.dropped" and frame["final"] for frame in frames):
                 return self._connection.stop_overhearing(self._frames)
             if time.time() - sent_at > 2 * BEAT:  # The browser may have given this kernel up.
                 self._welcomes_due = UNASKED_WELCOMES
@@ -89,6 +89,6 @@ class TableWidget(anywidget.AnyWidget):
     def _is_for_the_browser(self, frame: Frame) -> bool:
         """Answers to Python's own requests are not: one may hold a key."""
         asked = frame.get("id") in self._asked
-        if frame["type"] != "heard":
+        if frame["type"] != "kernel.heard":
             self._asked.discard(frame.get("id", ""))
-        return asked or frame["type"] in ("welcome", "update", "dropped", "heard", "done")
+        return asked or frame["type"] in ("welcome", "update") or frame["type"].startswith("kernel.")
