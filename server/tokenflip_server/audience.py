@@ -6,6 +6,7 @@ from .campaign import Campaign, Line
 from .frames import Update
 from .framing import framed
 from .keys import Keys
+from .outbox import Outbox
 from .sockets import Close, Socket
 from .welcome import Welcomes
 
@@ -19,7 +20,16 @@ class Audience:
         self.sockets: list[Socket] = []
         self.welcomes = Welcomes()
         self.has_gathered = False  # Someone with a key has come.
+        self._outboxes: dict[Outbox, Seat] = {}  # All that an update needs of each socket.
         self._untold: Frames | None = None
+
+    def add(self, socket: Socket) -> None:
+        self.sockets.append(socket)
+        self._outboxes[socket.outbox], self.has_gathered = socket.seat, True
+
+    def remove(self, socket: Socket) -> None:
+        self.sockets.remove(socket)
+        del self._outboxes[socket.outbox]
 
     def announce(self, before: Table, line: Line) -> int:
         """Prepare a line's updates, and return about how many bytes they will come to.
@@ -29,7 +39,7 @@ class Audience:
         frames = {}
         for seat, entry, patch in updates(excerpt(before, line.outcome.changes), line.outcome):
             frames[seat] = framed(Update(entry.seq, line.id, entry, patch))
-        size = len(frames[VIEWER]) * len(self.sockets)
+        size = len(frames[VIEWER]) * len(self._outboxes)
         if untold := self._untold:
             frames = {seat: _for(seat, untold) + _for(seat, frames) for seat in untold | frames}
         self._untold = frames
@@ -41,9 +51,9 @@ class Audience:
         if not untold:
             return
         public = untold[VIEWER]
-        for socket in self.sockets:
+        for outbox, seat in self._outboxes.items():
             try:  # noqa: SIM105 (`suppress` would cost as much as the loop)
-                socket.outbox.write(untold.get(socket.seat, public))
+                outbox.write(untold.get(seat, public))
             except RuntimeError:
                 pass  # Its link is lost, and it is about to leave.
 

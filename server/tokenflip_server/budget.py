@@ -15,6 +15,8 @@ from . import limits, metrics
 from .outbox import Unsent
 from .throttle import Throttle
 
+BILLED_BYTES = 16 * 1024  # Smaller amounts are added up first.
+SHORT_STEP = 0.0005  # Seconds. An ordinary request is shorter, and its rate limit is enough.
 LONGEST_STEP = 1  # Seconds. Any more was a stall of the whole machine, and no seat's doing.
 
 
@@ -24,16 +26,20 @@ def _throttle(rate: float, each_second: float, burst: float) -> Throttle:
 
 
 class Budget:
+    """An ordinary command looks only at `commands` and a few numbers, as each object costs a cache miss."""
+
     def __init__(self, rate: float, all_players: Throttle | None = None) -> None:
         self.rate = rate
         self.commands = Throttle(rate, limits.BURST_SECONDS)
         self.requests = Throttle(rate, limits.BURST_SECONDS)
         self.read = _throttle(rate, limits.READ_RATE, limits.READ_BURST)
-        self.written = _throttle(rate, limits.WRITE_RATE, limits.WRITE_BURST)
-        self.work = _throttle(rate, limits.WORK_RATE / 1000, limits.WORK_BURST / 1000)
-        self.stored = [_throttle(rate, limits.STORE_RATE, limits.STORE_BURST)]
-        if all_players:
-            self.stored.append(all_players)
+        self.rested_at = float("-inf")  # Until then it has had too much work done, or too much written.
+        self._written = _throttle(rate, limits.WRITE_RATE, limits.WRITE_BURST)
+        self._work = _throttle(rate, limits.WORK_RATE / 1000, limits.WORK_BURST / 1000)
+        own = _throttle(rate, limits.STORE_RATE, limits.STORE_BURST)
+        self._stored = (own, all_players) if all_players else (own,)
+        self._unbilled_stored = self._unbilled_written = 0
+        self._may_be_full = True
         self.unsent = Unsent()
         self.sockets = 0
         self.lookbacks = 0
@@ -44,49 +50,59 @@ class Budget:
         self._downloading = asyncio.Lock()
         self._resting = asyncio.Lock()
 
-    def worked(self, began: float) -> float:
-        """Charge the time since `began`, and return the time now."""
+    def worked(self, began: float) -> None:
+        """Charge the time since `began`."""
         now = monotonic()
-        self.work.spend(now - began if now - began < LONGEST_STEP else LONGEST_STEP, now)
-        return now
+        self._work.spend(min(now - began, LONGEST_STEP), now)
+        self.rested_at = max(self.rested_at, self._work.free_at)
 
-    def is_overdrawn(self, now: float) -> bool:
-        return self.work.free_at > now or self.written.free_at > now
+    def wrote(self, size: int) -> None:
+        self._unbilled_written += size
+        if self._unbilled_written > BILLED_BYTES:
+            self._written.spend(self._unbilled_written, monotonic())
+            self._unbilled_written, self.rested_at = 0, max(self.rested_at, self._written.free_at)
+
+    def stored(self, size: int) -> None:
+        self._unbilled_stored += size
+        if self._unbilled_stored > BILLED_BYTES:
+            self._bill_stored()
+
+    def check_stored(self) -> None:
+        if self._may_be_full:
+            if (wait := max(throttle.free_at for throttle in self._stored) - monotonic()) > 0:
+                raise Refusal(
+                    "rate_limited",
+                    f"That is more than a table may store in so short a time. Try again in {ceil(wait)} s.",
+                )
+            self._may_be_full = False
 
     async def rest(self) -> None:
         """Wait until the seat may have more work done for it. Its sockets go on one at a time, in order."""
-        if self.is_overdrawn(monotonic()):
+        if self.rested_at > monotonic():
             metrics.PAUSES.inc()
             async with self._resting:
                 # Once is enough: what the seat's other sockets spend meanwhile falls on the next in line.
-                await asyncio.sleep(max(self.work.free_at, self.written.free_at) - monotonic())
+                await asyncio.sleep(self.rested_at - monotonic())
 
     async def download(self, chunks: AsyncIterator[bytes]) -> AsyncGenerator[bytes]:
         """The body of an HTTP answer, at the seat's pace."""
         async with self._downloading:
             async for chunk in chunks:
-                self.written.spend(len(chunk), monotonic())
+                self.wrote(len(chunk))
                 yield chunk
                 await self.rest()
 
-    def is_rested(self, now: float) -> bool:
-        in_use = self.sockets or self._downloading.locked()
-        return not in_use and all(throttle.is_full(now) for throttle in (*self.stored, self.written))
+    def is_as_new(self, now: float) -> bool:
+        if self.sockets or self._downloading.locked():
+            return False
+        if self._unbilled_stored:
+            self._bill_stored()
+        return all(throttle.is_full(now) for throttle in (*self._stored, self._written))
 
-    def stores(self, size: int) -> None:
-        now = monotonic()
-        for throttle in self.stored:
-            throttle.spend(size, now)
-
-    def check_stored(self) -> None:
-        now = monotonic()
-        for throttle in self.stored:
-            if throttle.free_at > now:
-                raise Refusal(
-                    "rate_limited",
-                    "That is more text than a table stores in so short a time. "
-                    f"Try again in {ceil(throttle.free_at - now)} s.",
-                )
+    def _bill_stored(self) -> None:
+        for throttle in self._stored:
+            throttle.spend(self._unbilled_stored, monotonic())
+        self._unbilled_stored, self._may_be_full = 0, True
 
 
 class Budgets:
@@ -108,5 +124,5 @@ class Budgets:
 
     def forget_rested(self) -> None:
         now = monotonic()
-        self._seats = {key: budget for key, budget in self._seats.items() if not budget.is_rested(now)}
+        self._seats = {key: budget for key, budget in self._seats.items() if not budget.is_as_new(now)}
         self._players = {table: self._players[table] for table, seat in self._seats if seat != DM}

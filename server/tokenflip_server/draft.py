@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Sequence
-from time import monotonic
 from typing import Any
 
 from msgspec import Struct
@@ -37,6 +36,7 @@ class Job(Struct):
 
     socket: Socket
     request: Play | Question | KeyRequest
+    reads_ledger: bool = False
     written: Written | None = None
     answer: dict[str, Any] | None = None
     refusal: Refusal | None = None
@@ -115,7 +115,7 @@ class Draft:
         job.written = written = Written(line, encode(line), table)
         self.append.lines.append(written.raw)
         self.size += len(written.raw)
-        job.socket.budget.stores(len(written.raw))
+        job.socket.budget.stored(len(written.raw))
         self.table = table
         if line.keys:
             self.keys = keys.with_changes(self.keys, line.keys)
@@ -125,7 +125,7 @@ class Draft:
                 if done.written:
                     ahead.enter(done.written.line, done.written.raw, done.written.table)
             snapshot = ahead.snapshot()
-            job.socket.budget.written.spend(len(snapshot), monotonic())
+            job.socket.budget.wrote(len(snapshot))
             if len(snapshot) > SNAPSHOT_BYTES_A_BATCH:
                 self.large_snapshot = snapshot
             else:

@@ -14,7 +14,6 @@ from .lookback import AskRecap, AskSearch
 from .questions import Question
 
 PROTOCOL = 1
-NOTHING = range(0)
 
 Key = Annotated[str, Meta(max_length=256)]
 Seq = Annotated[int, Meta(ge=0, le=2**53)]
@@ -112,13 +111,16 @@ def read_request(data: bytes) -> Request:
     return request
 
 
-def needs(request: Request, seat: Seat, seq: int) -> range:
-    """The entries that the rules must be handed to judge a request's command, when the latest is `seq`."""
+def reads_ledger(request: Request, seat: Seat) -> bool:
+    """Whether the rules need past entries to judge it. A seat that may not give it is refused without."""
     command = getattr(request, "command", None)
-    if command is None or not command.reads_ledger or seat == VIEWER or (command.who == "dm" and seat != DM):
-        return NOTHING
-    span: range = command.needs(seq)
-    return span
+    return bool(command and command.reads_ledger and seat != VIEWER and (seat == DM or command.who != "dm"))
+
+
+def needs(request: Request, seq: int) -> range:
+    """Those entries, when the latest is `seq`."""
+    command = getattr(request, "command", None)
+    return command.needs(seq) if command else range(0)
 
 
 def read_json(data: bytes, kind: Any) -> Any:

@@ -52,7 +52,7 @@ class Gateway:
         finally:
             self.sockets.remove(socket)
             if room:
-                room.audience.sockets.remove(socket)
+                room.audience.remove(socket)
                 socket.budget.sockets -= 1
         if socket.closing:
             await socket.closing
@@ -123,8 +123,7 @@ class Gateway:
             return False
         budget.sockets += 1
         socket.take_seat(seat, fingerprint, budget, hello.compress)
-        room.audience.sockets.append(socket)
-        room.audience.has_gathered = True
+        room.audience.add(socket)
         return True
 
 

@@ -8,9 +8,10 @@ from time import monotonic
 from tokenflip_rules import Refusal
 
 from . import framing, limits
+from .budget import SHORT_STEP
 from .campaign import encode
 from .draft import FAILED, Job
-from .frames import AskHistory, Ping, Play, Request, id_of, needs, read_request
+from .frames import AskHistory, Ping, Play, Request, id_of, needs, read_request, reads_ledger
 from .ledger_reader import LedgerQuestion
 from .room import Room, unavailable
 from .sockets import DATA, Socket
@@ -29,7 +30,7 @@ async def listen(socket: Socket, room: Room) -> None:
     try:
         while True:
             kind, data, _ = await socket.ws.receive()
-            if budget.is_overdrawn(now := monotonic()):
+            if budget.rested_at > (now := monotonic()):
                 await socket.meter.during(budget.rest())
                 now = monotonic()
             if socket.closing or kind not in DATA:
@@ -41,9 +42,10 @@ async def listen(socket: Socket, room: Room) -> None:
             crowded = False
             try:
                 request = read_request(data)
-                _admit(request, socket, room, now)
+                recalls = reads_ledger(request, socket.seat)
+                _admit(request, recalls, socket, room, now)
                 if type(request) is Play:
-                    crowded = room.submit(Job(socket, request)) > CROWDED
+                    crowded = room.submit(Job(socket, request, recalls)) > CROWDED
                 elif type(request) is Ping:
                     socket.send({"type": "pong", "id": request.id, "now": time.time()})
                 elif type(request) is AskHistory:
@@ -52,11 +54,14 @@ async def listen(socket: Socket, room: Room) -> None:
                 elif isinstance(request, LedgerQuestion):
                     _look_back(request, socket, room, lookbacks)
                 else:
-                    crowded = room.submit(Job(socket, request)) > CROWDED
+                    crowded = room.submit(Job(socket, request, recalls)) > CROWDED
             except Refusal as refusal:
                 socket.refuse(id_of(data), refusal)
                 crowded = refusal.code == "rate_limited"
-            budget.worked(now)
+                budget.worked(now)
+            else:
+                if monotonic() - now > SHORT_STEP:
+                    budget.worked(now)
             if crowded:
                 await socket.meter.during(asyncio.sleep(COOL_OFF))
     finally:
@@ -64,10 +69,12 @@ async def listen(socket: Socket, room: Room) -> None:
             task.cancel()
 
 
-def _admit(request: Request, socket: Socket, room: Room, now: float) -> None:
-    budget, seq = socket.budget, room.campaign.table.seq
-    to_read = request.span(seq) if type(request) is AskHistory else needs(request, socket.seat, seq)
-    weight = 1 + len(to_read) // ENTRIES_A_REQUEST
+def _admit(request: Request, recalls: bool, socket: Socket, room: Room, now: float) -> None:
+    budget, weight = socket.budget, 1
+    if recalls:
+        weight += len(needs(request, room.campaign.table.seq)) // ENTRIES_A_REQUEST
+    elif type(request) is AskHistory:
+        weight += len(request.span(room.campaign.table.seq)) // ENTRIES_A_REQUEST
     if type(request) is Play:
         # A refusal means "not stored", so a resent command that was stored is never throttled.
         if budget.commands.allows(weight, now) or room.campaign.stored_as(socket.seat, request.id):

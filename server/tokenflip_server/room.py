@@ -32,10 +32,10 @@ from tokenflip_rules import Outcome, Refusal, Seat
 
 from . import metrics
 from .audience import Audience
-from .budget import Budget
+from .budget import SHORT_STEP, Budget
 from .campaign import Campaign, Diverged, Line, lines_after, load, stored_line
 from .draft import Draft, Job
-from .frames import NOTHING, needs
+from .frames import needs
 from .ledger_reader import LedgerReader, raw_pages
 from .sockets import Close
 from .stores import Append, Store, StoreError, Uncertain
@@ -131,7 +131,7 @@ class Room:
             return WAITING
         if self._news:
             self._take_news()
-        if self._head is BEHIND or (self._recalled is None and self._needed()):
+        if self._head is BEHIND or (self._jobs and self._jobs[0].reads_ledger and self._recalled is None):
             self._phase = READING
             return READING
         if not self._has_work():
@@ -177,7 +177,9 @@ class Room:
         else:
             metrics.CONFLICTS.inc()
             self._head = BEHIND
-            self._jobs.extendleft(Job(job.socket, job.request) for job in reversed(draft.jobs))
+            self._jobs.extendleft(
+                Job(job.socket, job.request, job.reads_ledger) for job in reversed(draft.jobs)
+            )
         if self._jobs or self._head is BEHIND:
             self._wake(self)
 
@@ -187,9 +189,9 @@ class Room:
         return bool(self._jobs or self._checks) or self._head is DOUBTED
 
     def _needed(self) -> range:
-        if not self._jobs:
-            return NOTHING
-        return needs(self._jobs[0].request, self._jobs[0].socket.seat, self.campaign.table.seq)
+        """The entries that the first job needs."""
+        job = self._jobs[0] if self._jobs else None
+        return needs(job.request, self.campaign.table.seq) if job and job.reads_ledger else range(0)
 
     def _draft(self, now: float) -> Draft:
         draft = Draft(self.id, self.campaign, now, self._recalled or (), len(self._checks))
@@ -197,13 +199,15 @@ class Room:
         began = clock = monotonic()
         while self._jobs:
             draft.add(job := self._jobs.popleft())
-            clock = job.socket.budget.worked(clock)
+            before, clock = clock, monotonic()
+            if clock - before > SHORT_STEP:
+                job.socket.budget.worked(before)
             if self._jobs and (
                 len(draft.jobs) == JOBS_A_DRAFT
                 or draft.size > BYTES_A_DRAFT
                 or clock - began > SECONDS_A_DRAFT
                 # Such a job goes first in its draft, with its entries read up to the very head.
-                or needs(self._jobs[0].request, self._jobs[0].socket.seat, draft.table.seq)
+                or self._jobs[0].reads_ledger
             ):
                 break
         return draft
@@ -211,8 +215,7 @@ class Room:
     def _commit(self, draft: Draft) -> None:
         for job in draft.jobs:
             if written := job.written:
-                size = self.audience.announce(self.campaign.table, written.line)
-                job.socket.budget.written.spend(size, monotonic())
+                job.socket.budget.wrote(self.audience.announce(self.campaign.table, written.line))
                 self.campaign.enter(written.line, written.raw, written.table)
                 if not written.line.keys:
                     continue
@@ -281,10 +284,10 @@ class Room:
         await self.audience.resynchronise(self.campaign)
 
     async def _recall(self) -> None:
-        if not (span := self._needed()):
+        if not (self._jobs and self._jobs[0].reads_ledger):
             return
         job, recalled = self._jobs[0], []
-        async for page in raw_pages(self.store, self.id, span):
+        async for page in raw_pages(self.store, self.id, self._needed()):
             began = monotonic()
             recalled += [stored_line(raw).outcome for raw in page]
             job.socket.budget.worked(began)  # Its seat rests afterwards, so that the table need not.

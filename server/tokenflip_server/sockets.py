@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Sequence
 from enum import IntEnum
-from time import monotonic
 
 from aiohttp import WSMsgType, web
 
@@ -110,12 +109,12 @@ class Socket:
 
     def _write(self, data: bytes) -> None:
         if not self.gone:
-            self.budget.written.spend(len(data), monotonic())
+            self.budget.wrote(len(data))
             self.outbox.write(data)
 
     def _allow_for(self, frames: Sequence[bytes]) -> None:
         size = sum(map(len, frames))
-        self.budget.written.spend(size, monotonic())
+        self.budget.wrote(size)
         # A ping waits behind it, in buffers that the server cannot see into.
         self._beats_left = max(self._beats_left, SILENT_BEATS + size // BYTES_A_BEAT)
 

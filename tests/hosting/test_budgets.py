@@ -50,7 +50,9 @@ def test_a_flood_is_read_no_faster_than_its_budget(start_tuned, stack, wire):
 
 @pytest.mark.parametrize("budget", ["WORK", "WRITE"])
 def test_a_seat_past_its_work_or_its_bytes_written_waits_and_no_other_does(budget, start_tuned, stack, wire):
-    server = start_tuned({f"limits.{budget}_RATE": 1e-9, f"limits.{budget}_BURST": 1e-9})
+    server = start_tuned(
+        {f"limits.{budget}_RATE": 1e-9, f"limits.{budget}_BURST": 1e-9, "budget.BILLED_BYTES": 0}
+    )
     first, second = new_table(server), new_table(server)
     assert wire(first).welcome["type"] == "welcome"  # A budget can be overdrawn once.
     stack.enter_context(waiting := RawSocket(first)).hello(wait=False)
@@ -84,7 +86,7 @@ def test_a_seat_that_stores_too_much_is_refused_even_after_it_has_left(start_tun
 def test_seating_new_players_wins_no_more_room_and_never_locks_the_dm_out():
     budgets = Budgets(limits.RATE)
     for player in range(limits.STORE_SHARES + 1):
-        budgets.of("table", f"{player}").stores(limits.STORE_BURST)
+        budgets.of("table", f"{player}").stored(limits.STORE_BURST)
     budgets.forget_rested()
     with pytest.raises(Refusal, match="Try again"):
         budgets.of("table", "new").check_stored()
@@ -95,12 +97,12 @@ def test_seating_new_players_wins_no_more_room_and_never_locks_the_dm_out():
 @pytest.mark.parametrize(("rate", "bursts"), [(1, 1), (limits.RATE, 1), (3 * limits.RATE, 3)])
 def test_a_higher_rate_limit_raises_the_other_budgets_and_zero_lifts_them(rate, bursts):
     budget, lifted = Budget(rate), Budget(0)
-    budget.stores(int(limits.STORE_BURST * (bursts - 0.1)))
+    budget.stored(int(limits.STORE_BURST * (bursts - 0.1)))
     budget.check_stored()
-    budget.stores(limits.STORE_BURST)
+    budget.stored(limits.STORE_BURST)
     with pytest.raises(Refusal):
         budget.check_stored()
-    lifted.stores(10**15)
+    lifted.stored(10**15)
     lifted.check_stored()
 
 
