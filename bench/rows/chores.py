@@ -40,6 +40,7 @@ def looking_back(options: Options) -> Iterator[Figure]:
                         partial(dm.search, word) for word in random.sample(PLAYERS, 3)
                     ],
                     ("miss", "a search that finds nothing"): [partial(dm.search, prose(30))],
+                    ("csv", "the ledger as CSV"): [partial(dm.save_csv, options.folder / f"{entries}.csv")],
                 }
                 for (key, label), calls in jobs.items():
                     yield Figure(
