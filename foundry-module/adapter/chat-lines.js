@@ -1,11 +1,12 @@
 /** Tells the chat of what happens away from any roll's card. */
+/** @import { Change } from "../../web/client/connection.js" */
 /** @import { Entry } from "../../web/client/types.js" */
 import { documentId, gmsThenPlayers, seeTo } from "./duty.js";
 import { table } from "./table.js";
 import { asHtml } from "./text.js";
 
-/** Every seat sees the same text for these, so a GM's browser gives nothing away by posting it. */
-const PUBLIC_OPS = new Set([
+/** What the whole table will want to hear of. */
+const NEWS = new Set([
   "start_session",
   "end_session",
   "plan",
@@ -26,14 +27,27 @@ const posted = new Set();
 
 export function announceEntries() {
   Hooks.on("createChatMessage", (message) => posted.add(message.id));
-  table.on("change", ({ view, before, entries, welcome }) => {
+  table.on("change", (change) => {
+    const { view, before, entries, welcome } = change;
     for (const entry of entries) {
+      if (mayBeSecret(entry, change)) continue;
       const reverted = entry.op === "end_round" && !welcome && view.alterations !== before?.alterations;
       const followsLine = [entry.undoes, entry.about].some((seq) => seq && wasPosted(seq));
-      // A spend by hand has no card, and `todo` is what it says to roll.
-      if (PUBLIC_OPS.has(entry.op) || entry.todo || reverted || followsLine) announce(entry);
+      // A spend by hand has no card, and nor has a house spend that only tells a story.
+      const cardless = entry.todo || (entry.op === "spend" && !entry.roll);
+      if (NEWS.has(entry.op) || cardless || reverted || followsLine) announce(entry);
     }
   });
+}
+
+/**
+ * A GM's browser is told more than the players are. Away from a roll, that is only ever about a hidden NPC.
+ * @param {Entry} entry
+ * @param {Change} change After a reconnection it spans many entries, and cannot show what this one touched.
+ */
+function mayBeSecret({ op, by }, { view, before, welcome }) {
+  if (welcome) return op === "flashback" && by === "dm";
+  return Object.entries(view.npcs).some(([id, npc]) => npc.hidden && npc !== before?.npcs[id]);
 }
 
 /** @param {number} seq */

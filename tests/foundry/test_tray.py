@@ -111,6 +111,16 @@ def test_a_spend_by_hand_and_an_award_take_two_taps(game):
     game.eventually(lambda: game.view["players"]["ben"]["inspiration"] == 5)
 
 
+def test_the_chat_tells_of_spends_that_have_no_card_but_never_of_a_secret(game):
+    game.dm.do("set_npc", npc="traitor", name="The traitor", tier=1, reaction="hostile", hidden=True)
+    game.dm.do("flashback", npc="traitor", to="indifferent", story="He was paid off")
+    game.dm.do("add_story", entry=game.dm.seq, story="By the duke")
+    game.dm.do("set_spend", spend="omen", name="Omen", currency="tokens", price=1, effect="story")
+    game.ana.send("spend", spend="omen", story="A raven lands")
+    expect(game.ben.page.locator("#chat")).to_contain_text("A raven lands")
+    assert not re.search("traitor|paid off|duke", str(game.world.writes))
+
+
 def test_a_claim_offers_the_sheets_own_words_and_the_gm_approves_it(game):
     game.ana.update("Actor.robin", {"system.details.bond": "My sister's locket\r\n\r\n I owe the guild "})
     form = open_form(game.ana, "Claim", "claim")
