@@ -47,7 +47,8 @@ def test_a_planned_item_reaches_the_sheet_once_and_leaves_it_on_undo(game):
     assert [item["name"] for item in game.world.under("Actor.thorn.Item")] == ["Rope"]
 
     game.ana.reload().online()
-    undo = game.gm.tab("Ledger").get_by_role("listitem").filter(has_text="Rope").get_by_role("button")
+    rope = game.gm.tab("Ledger").get_by_role("listitem").filter(has_text="Rope")
+    undo = rope.get_by_role("button", name="Undo")
     undo.click()
     undo.press("Enter")
     game.eventually(lambda: not game.world.under("Actor.thorn.Item"))
