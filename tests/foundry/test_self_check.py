@@ -68,7 +68,7 @@ def test_it_names_each_thing_that_is_broken(empty_game):
         "Temporary character: Clear your targets, and run it again."
     ]
 
-    # The cards are amended, but dnd5e is never told to look at its saves again, and the tray lies over the dialog.
+    # dnd5e is never told to look at an amended save again, and the tray lies over the dialog.
     gm.run("""game.user.targets.clear();
         Hooks.on("createChatMessage", ({system}) => (system.onDescendentRefresh &&= () => {}));
         Object.assign(document.querySelector(".tokenflip-frame").style,
