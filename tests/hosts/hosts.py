@@ -10,6 +10,7 @@ from tests.support.wire import Wire
 from tests.widget.lab import PANEL, Lab
 
 SMALL = {"width": 360, "height": 640}
+NARROWEST_FOUNDRY = 1024  # Its chat and our tray are each narrower than a phone.
 GOBLIN = "Token.one.Actor.goblin"
 
 
@@ -32,7 +33,7 @@ def foundry(browser, link, seat, _folder):
         for other in {game.gm, game.ana, game.ben} - {user}:
             other.page.close()
         user.context.add_init_script(path=PROBE)
-        user.reload().online().page.set_viewport_size(SMALL)
+        user.reload().online().page.set_viewport_size(SMALL | {"width": NARROWEST_FOUNDRY})
 
         def roll(dm, player):
             if (player or "dm") != seat:

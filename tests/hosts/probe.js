@@ -17,7 +17,7 @@
   ];
   const SEEN_MS = 2000;
   const PATIENCE_MS = 20_000;
-  const GATHER_MS = 65;
+  const GATHER_MS = 60;
   const { parse, stringify } = JSON;
   const unanswered = new Map();
   let now;
@@ -25,6 +25,10 @@
 
   // Whatever else the test's fixtures set, the real pause is in force.
   Object.defineProperty(globalThis, "tokenflipSeenMs", { value: undefined });
+
+  // The kit waits a little before it asks a question. A walk would spend most of its time on that.
+  const later = setTimeout;
+  globalThis.setTimeout = (run, ms, ...rest) => later(run, ms === GATHER_MS ? 0 : ms, ...rest);
 
   JSON.stringify = (value, ...rest) => {
     if (!value?.type || !/^[0-9a-f]{32}$/.test(value.id)) return stringify(value, ...rest);
@@ -49,9 +53,9 @@
     return parse(text, ...rest);
   };
 
-  /** A kernel's messages hold frames at some depth, with its own `heard` among them. */
+  /** A kernel's messages hold frames at some depth, with its own receipts among them. */
   function noteAnswer(_key, value) {
-    if (value?.type && ![unanswered.get(value.id), "heard"].includes(value.type)) unanswered.delete(value.id);
+    if (value?.type && ![unanswered.get(value.id), "kernel.heard"].includes(value.type)) unanswered.delete(value.id);
     return value;
   }
 
@@ -118,7 +122,7 @@
         }
         await frame();
         await pause(0);
-        if (wholly) await pause(GATHER_MS);
+        if (wholly) await frame().then(() => pause(0));
       } while (before !== asked);
       now += ms;
     },

@@ -56,47 +56,48 @@ class Walk:
     def visit(self, name):
         if self.to_undo and name not in self.look():
             self.restore()
-        if reached := self.reach(name):
-            (self.try_control if self.guarded[name] else self.try_opener)(name)
-        return reached
+        if not (spot := self.reach(name)):
+            return False
+        if self.guarded[name]:
+            self.try_control(name, spot)
+        else:
+            self.press_twice(name, spot, meant=[])
+        return True
 
     def next_control(self):
         """What acts before what opens, and what is in sight before what is not. The newest comes first."""
         shown = self.look()
         left = [name for name in reversed(self.guarded) if name not in self.visited]
-        order = lambda name: (name not in shown, not self.guarded[name], name.startswith("nav"))  # noqa: E731
-        return min(left, key=order, default=None)
+        return min(
+            left, key=lambda name: (name not in shown, not self.guarded[name], name.startswith("nav")), default=None
+        )
 
-    def try_control(self, name):
+    def try_control(self, name, spot):
+        """Once to be refused, which shows what it is meant to send, and then twice in earnest."""
         self.page.evaluate("probe.refusing = true")
-        sent = self.press(self.aim(name), SEEN_MS)
+        sent = self.press(spot, SEEN_MS)
         if asks_first := self.is_armed():
             sent = self.press(self.aim(name), SEEN_MS)
-        self.page.evaluate("probe.refusing = false")
+        fault = self.page.evaluate("probe.refusing = false, probe.refusalFault()")
         meant = [frame["op"] for frame in sent]
         self.findings.refused.update(meant)
-        if meant and (fault := self.page.evaluate("probe.refusalFault()")):
+        if meant and fault:
             self.findings.unseen.append(f"{name}: its refusal {fault}")
 
         before = self.look()
-        if asks_first and self.reach(name):
-            self.press_twice(name, self.aim(name), [])
-        if self.reach(name):
-            if asks_first and not self.is_armed():
-                self.press(self.aim(name), SEEN_MS)
-            self.press_twice(name, self.aim(name), meant)
-        self.note_opened(name, before)
+        if asks_first:
+            self.press_twice(name, self.reach(name), meant=[])
+            if not self.is_armed():
+                self.press(self.reach(name), SEEN_MS)
+        self.press_twice(name, self.reach(name), meant)
         # Some controls are there only now, as Start session is after End session.
-        if all(each in self.visited or each in before for each in self.look()):
+        if self.to_undo and all(each in self.visited or each in before for each in self.look()):
             self.restore()
-
-    def try_opener(self, name):
-        self.press_twice(name, self.aim(name), [])
 
     def press_twice(self, name, spot, meant):
         """Another seat's update arrives between the two presses, and the first has had its answer."""
         gap, before = next(self.gaps), self.look()
-        sent = self.press(spot, 0, wholly=not self.guarded[name])
+        sent = self.press(spot, 0, wholly=True)
         self.note_opened(name, before)
         self.disturb()
         self.settle(gap, wholly=True)
@@ -134,21 +135,18 @@ class Walk:
             self.openers_of[name].insert(0, opener)
 
     def reach(self, name, trail=()):
-        """Get a control on screen, by what opened it before or else by any way that is open."""
-        if self.aim(name):
-            return True
+        """Aim at a control, after opening what showed it before, or else any tab."""
+        if spot := self.aim(name):
+            return spot
         self.page.keyboard.press("Escape")
-        for opener in self.openers_of[name]:
-            usable = opener not in trail and not self.guarded[opener]
-            if usable and self.reach(opener, (*trail, name)) and self.opens(opener, name):
-                return True
-        ways = [way for way, guarded in self.look().items() if not guarded and way in self.visited]
-        ways.sort(key=lambda way: not way.startswith("nav"))
-        return bool(self.aim(name)) or any(self.opens(way, name) for way in ways[:6])
-
-    def opens(self, opener, name):
-        self.press(self.aim(opener), SEEN_MS, wholly=True)
-        return bool(self.aim(name))
+        tabs = [tab for tab in self.guarded if tab.startswith("nav")]
+        for opener in dict.fromkeys([*self.openers_of[name], *tabs]):
+            usable = opener != name and opener not in trail and not self.guarded[opener]
+            if spot := self.aim(name) if name in self.look() else None:
+                return spot
+            if usable and (way := self.reach(opener, (*trail, name))):
+                self.press(way, SEEN_MS, wholly=True)
+        return self.aim(name)
 
     def is_armed(self):
         return self.page.evaluate("probe.aimed.hasAttribute('data-armed')")
