@@ -1,6 +1,5 @@
 """Debian's Firefox and WebKit, which Playwright cannot drive, behind the few calls that a short evening needs."""
 
-import base64
 import json
 import shutil
 import socket
@@ -77,9 +76,6 @@ class Firefox:
     def type(self, text):
         self._perform("key", [{"type": half, "value": key} for key in text for half in ("keyDown", "keyUp")])
 
-    def screenshot(self):
-        return base64.b64decode(self.call("browsingContext.captureScreenshot", context=self.tab)["data"])
-
     def _perform(self, type, actions):
         source = {"type": type, "id": type, "actions": actions}
         self.call("input.performActions", context=self.tab, actions=[source])
@@ -106,9 +102,6 @@ class WebKit:
 
     def type(self, text):
         self.driver.switch_to.active_element.send_keys(text)
-
-    def screenshot(self):
-        return self.driver.get_screenshot_as_png()
 
 
 @contextmanager

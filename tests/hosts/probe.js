@@ -1,6 +1,6 @@
 /**
- * Runs before a host's own scripts. It gives a test the clock by which presses are timed, shows it each frame that
- * the client sends over any transport, and finds the controls on screen.
+ * A walk's eyes in a host's page. It sees each frame that the client sends over any transport, finds the controls
+ * on screen, and moves the time that `HeldClock` has stopped.
  */
 (() => {
   const QUESTIONS = [
@@ -20,7 +20,6 @@
   const GATHER_MS = 60;
   const { parse, stringify } = JSON;
   const unanswered = new Map();
-  let now;
   let asked = 0;
 
   // Whatever else the test's fixtures set, the real pause is in force.
@@ -55,7 +54,8 @@
 
   /** A kernel's messages hold frames at some depth, with its own receipts among them. */
   function noteAnswer(_key, value) {
-    if (value?.type && ![unanswered.get(value.id), "kernel.heard"].includes(value.type)) unanswered.delete(value.id);
+    if (value?.type && ![unanswered.get(value.id), "kernel.heard"].includes(value.type))
+      unanswered.delete(value.id);
     return value;
   }
 
@@ -101,14 +101,6 @@
     sent: [],
     refusing: false,
 
-    /** From now on, only `settle` moves the clock. */
-    begin() {
-      now = performance.now();
-      performance.now = () => now;
-      Object.defineProperty(Event.prototype, "timeStamp", { get: () => now });
-      probe.sent = [];
-    },
-
     /** Wait for every answer and its drawing, then let `ms` pass. `wholly`: also for the questions that follow. */
     async settle(ms, wholly) {
       const deadline = Date.now() + PATIENCE_MS;
@@ -124,7 +116,7 @@
         await pause(0);
         if (wholly) await frame().then(() => pause(0));
       } while (before !== asked);
-      now += ms;
+      globalThis.heldTime += ms;
     },
 
     shown: () =>

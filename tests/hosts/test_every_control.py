@@ -22,11 +22,7 @@ def walk_of(host, seat):
 def walked(request, browser, server, tmp_path_factory):
     open_host, seat = request.param
     with open_host(browser, server.create_table(), seat, tmp_path_factory.mktemp("host")) as host:
-        walk = Walk(host)
-        findings = walk.run()
-        host.page.screenshot(path=f"/tmp/crew/shots/presses-{open_host.__name__}-{seat}.png")
-        print(len(walk.visited), sorted(walk.visited), findings)
-        return findings, AT_LEAST[seat]
+        return Walk(host).run(), AT_LEAST[seat]
 
 
 def test_two_quick_presses_make_at_most_the_one_intended_entry(walked):

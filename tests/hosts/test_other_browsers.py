@@ -88,4 +88,3 @@ def test_a_short_evening(start, tmp_path, wire, dm_link):
         person.press("[data-op=approve] [type=submit]", times=2)
         person.sees(".tokenflip-count", "1")
         assert [waiting["player"] for waiting in dm.refresh()["proposals"].values()] == ["ben"]
-        open(f"/tmp/crew/shots/presses-{start.__name__}.png", "wb").write(browser.screenshot())

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from playwright.sync_api import Page
 
+from tests.support.presses import HeldClock
 from tests.support.wire import Wire
 
 PROBE = Path(__file__).with_name("probe.js")
@@ -42,7 +43,7 @@ class Walk:
         self.to_undo = []
 
     def run(self):
-        self.page.evaluate("probe.begin()")
+        HeldClock(self.page)
         self.restore()
         missed = []
         while (name := self.next_control()) is not None:
@@ -69,7 +70,9 @@ class Walk:
         shown = self.look()
         left = [name for name in reversed(self.guarded) if name not in self.visited]
         return min(
-            left, key=lambda name: (name not in shown, not self.guarded[name], name.startswith("nav")), default=None
+            left,
+            key=lambda name: (name not in shown, not self.guarded[name], name.startswith("nav")),
+            default=None,
         )
 
     def try_control(self, name, spot):

@@ -112,6 +112,17 @@ def test_a_key_pressed_twice_or_held_down_is_one_press(dm, hurried):
     assert ops(screen) == ["boost", "boost"]
 
 
+def test_real_dice_can_be_entered_as_fast_as_they_are_typed(dm, hurried):
+    screen = hurried(dm.link)
+    die = screen.roller().get_by_label("Real die")
+    aim(screen, screen.roller().locator("[type=submit]"))
+    for face in ("17", "4", "9"):
+        die.press_sequentially(face)
+        die.press("Enter")
+        expect(die).to_have_value("")
+    assert [roll["d20s"] for roll in dm.refresh()["rolls"].values()] == [[17], [4], [9]]
+
+
 def test_on_a_stalled_link_a_press_looks_busy_and_holds_the_others(server, dm, hurried):
     dm.do("report_roll", as_="ana", roll="r", kind="check", d20s=[3])
     with Relay(server.port) as relay:
@@ -125,7 +136,6 @@ def test_on_a_stalled_link_a_press_looks_busy_and_holds_the_others(server, dm, h
         screen.clock.advance(5000)
         screen.page.touchscreen.tap(*middle(two))
         expect(screen.page.get_by_role("alert")).to_contain_text("still waiting")
-        screen.page.screenshot(path="/tmp/crew/shots/presses-stalled.png")
         relay.upstream.set()
         screen.shows_pool(1, 2)
         expect(screen.status).to_have_text("Live")
@@ -148,7 +158,6 @@ def test_a_refusal_stays_in_sight_until_the_next_action_though_its_control_has_g
         expect(refusal).to_contain_text("proposal")
         screen.page.clock.fast_forward(60_000)
         expect(refusal).to_be_in_viewport(ratio=1)
-        screen.page.screenshot(path="/tmp/crew/shots/presses-floating.png")
         screen.tab("Story")
         expect(refusal).to_have_count(0)
 

@@ -10,14 +10,14 @@
  * measured on screen, after any change to the document, so it makes no difference what moved them.
  */
 
+import { around, covers, grown, isOnScreen, overlap, placeOf } from "./places.js";
+
 /** A slow double tap is shorter, and so is the time it takes to stop a finger that is on its way. Tests may set it. */
 const SEEN_MS = /** @type {{tokenflipSeenMs?: number}} */ (globalThis).tokenflipSeenMs ?? 700;
 /** Less than anyone needs to react. For what a person has asked for and is waiting to see. */
 const GLIMPSE_MS = Math.min(SEEN_MS, 200);
 /** How long after an action its consequences are expected. */
 const AWAITED_MS = 2 * SEEN_MS;
-const FINGER_PX = 24;
-const JITTER_PX = 8;
 
 /** @typedef {"repeat" | "busy" | "changed"} Doubt */
 
@@ -86,7 +86,7 @@ function watchDocument() {
   };
   listen("click", onClick);
   listen("keydown", onKey);
-  listen("input", ({ target }) => acted(target));
+  listen("input", onInput);
   listen("wheel touchmove popstate", () => acted());
   listen("scroll resize animationend transitionend", () => surveySoon("scroll"));
   const watcher = new MutationObserver(noteChanges);
@@ -122,6 +122,15 @@ function onClick(event) {
   }
   if (guard) pauseEndsAt = performance.now() + SEEN_MS;
   acted(target.closest("button, summary, a") ?? undefined);
+}
+
+/**
+ * Whoever has typed or chosen something since their last press means the next one.
+ * @param {Event} event
+ */
+function onInput({ target }) {
+  pauseEndsAt = 0;
+  acted(target ?? undefined);
 }
 
 /** @param {KeyboardEvent} event */
@@ -229,47 +238,4 @@ function paint() {
 /** @param {Element} control */
 function guardOf(control) {
   return /** @type {Guard} */ (guards.get(control));
-}
-
-/** @param {Element} control */
-function placeOf(control) {
-  return control.checkVisibility() ? control.getBoundingClientRect() : undefined;
-}
-
-/**
- * A press, as a square that overlaps another's if one finger could have made both.
- * @param {number} x
- * @param {number} y
- */
-function around(x, y) {
-  return new DOMRect(x - FINGER_PX / 2, y - FINGER_PX / 2, FINGER_PX, FINGER_PX);
-}
-
-/** @param {DOMRect} spot */
-function grown({ x, y }) {
-  return new DOMRect(x - FINGER_PX / 2, y - FINGER_PX / 2, 2 * FINGER_PX, 2 * FINGER_PX);
-}
-
-/**
- * @param {DOMRect} a
- * @param {DOMRect} b
- */
-function overlap(a, b) {
-  return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-}
-
-/**
- * @param {DOMRect} outer
- * @param {DOMRect} inner
- */
-function covers(outer, inner) {
-  const { left, right, top, bottom } = inner;
-  return (
-    Math.max(outer.left - left, right - outer.right, outer.top - top, bottom - outer.bottom) <= JITTER_PX
-  );
-}
-
-/** @param {DOMRect} place */
-function isOnScreen(place) {
-  return covers(new DOMRect(0, 0, innerWidth, innerHeight), place);
 }
