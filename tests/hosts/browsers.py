@@ -1,4 +1,4 @@
-"""Debian's Firefox and WebKit, which Playwright cannot drive, behind the few calls that a short evening needs."""
+"""Debian's Firefox and WebKit, which Playwright cannot drive, behind the few calls that a test needs."""
 
 import json
 import shutil

@@ -37,8 +37,9 @@ def foundry(browser, link, seat, _folder):
 
         def roll(dm, player):
             if (player or "dm") != seat:
-                return new_roll(dm, player)
-            game.reported(user.roll("skill", 7, actor=None if player else GOBLIN))
+                new_roll(dm, player)
+            else:
+                game.reported(user.roll("skill", 7, actor=None if player else GOBLIN))
 
         yield Host(user.page, game.dm, lambda: set_scene(game.dm, roll))
 

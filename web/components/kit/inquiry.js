@@ -3,6 +3,7 @@ import { Refusal } from "../../client/refusal.js";
 
 const GATHER_MS = 60;
 const RETRY_MS = 1000;
+const NEARLY_ON_SCREEN = { rootMargin: "25%", scrollMargin: "25%" };
 const PASSING = ["offline", "rate_limited", "unavailable"];
 
 /**
@@ -32,13 +33,10 @@ export function inquiry(seat, element, { ask, show }) {
   /** @type {number | undefined} */
   let timer;
 
-  new IntersectionObserver(
-    (sightings) => {
-      onScreen = sightings[sightings.length - 1].isIntersecting;
-      askNow();
-    },
-    { rootMargin: "25%", scrollMargin: "25%" },
-  ).observe(element);
+  new IntersectionObserver((sightings) => {
+    onScreen = sightings[sightings.length - 1].isIntersecting;
+    askNow();
+  }, NEARLY_ON_SCREEN).observe(element);
 
   /** @param {number} delay */
   function askIn(delay) {
