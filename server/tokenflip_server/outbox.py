@@ -5,7 +5,6 @@ update or welcome takes its memory once, however many sockets it waits for.
 """
 
 import asyncio
-from collections import deque
 from collections.abc import Callable, Sequence
 
 from . import limits, metrics
@@ -62,7 +61,7 @@ class Outbox:
         self.backlog = 0
         self._transport = transport
         self._unsent = unsent
-        self._frames: deque[bytes] = deque()
+        self._frames: list[bytes] = []  # A deque would take 700 bytes of every idle socket.
         self._allowance = limits.BACKLOG_BYTES
         self._full = self._held = self._pumping = False
         self._emptied: asyncio.Event | None = None
@@ -86,7 +85,7 @@ class Outbox:
         self._held = False
         if self.write is not _drop:
             self._allowance += sum(map(len, first))
-            self._frames.extendleft(reversed(first))
+            self._frames[:0] = first
             self._count(first)
 
     def transport_full(self) -> None:
@@ -153,14 +152,15 @@ class Outbox:
         return None
 
     def _take(self) -> bytes:
-        frame = self._frames.popleft()
+        frame = self._frames.pop(0)
         self.backlog -= len(frame)
         self._unsent.remove(frame)
         return frame
 
     def _clear(self) -> None:
-        while self._frames:
-            self._take()
+        for frame in self._frames:
+            self._unsent.remove(frame)
+        self._frames, self.backlog = [], 0
         self._allowance = limits.BACKLOG_BYTES
         self._unsent.outboxes.pop(self, None)
         if self._emptied:

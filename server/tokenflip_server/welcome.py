@@ -1,4 +1,4 @@
-"""The frame that gives a socket its view. A view is encoded once for all of a seat's sockets."""
+"""The frame that gives a socket its view. A large view is encoded once for all of a seat's sockets."""
 
 import time
 from collections.abc import Iterator
@@ -57,9 +57,12 @@ class Welcomes:
         if table is not self._table:
             self._views, self._table = {}, table
         shared, key = self._views if changed is None else {}, (socket.seat, socket.compress)
-        if key not in shared:
-            shared[key] = await framing.ending(_view_text(table, socket.seat, changed), socket.compress)
-        frames = await framing.message(encode(fields)[:-1], socket.compress, shared[key])
+        end = shared.get(key) or await framing.ending(
+            _view_text(table, socket.seat, changed), socket.compress
+        )
+        if end.frames:  # A short one is not worth its memory.
+            shared[key] = end
+        frames = await framing.message(encode(fields)[:-1], socket.compress, end)
         socket.budget.worked(began)
         return frames
 

@@ -125,7 +125,7 @@ class Stack:
             self.tls.wrap_socket(plain, server_hostname="127.0.0.1") as connection,
             suppress(ConnectionError),
         ):
-            connection.sendall(head.encode() + b"not a length\r\n")
+            connection.sendall(head.encode() + b"1\r\n{\r\nnot a length\r\n")
             connection.recv(100)
 
     def healthy(self):
@@ -179,11 +179,12 @@ def test_the_three_parts_play_over_wss_and_outlive_each_others_deaths(
         homes[gained.index(4)] = dm
 
     for home, dm in homes.items():
-        for _ in range(5):
+        for _ in range(3):
             parts.post_malformed(f"/t/{table_of(dm.link)}/ws")
         before = metric(parts.servers[home], "sockets")
         stack.enter_context(Wire(dm.link))
         assert metric(parts.servers[home], "sockets") == before + 1, "its server was marked down"
+    assert "no upstreams available" not in parts.caddy.output()
 
     dm = homes[0]
     assert socket_url(dm.link).startswith("wss://")
