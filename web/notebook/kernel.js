@@ -116,7 +116,7 @@ export class Kernel {
     this.#drop({ cause: "silent", message: t("Notebook.KernelGone") }, false);
   }
 
-  /** @type {TransportListener["kernel.dropped"]} */
+  /** @type {TransportListener["dropped"]} */
   #drop(trouble, final) {
     this.#welcomed = false;
     if (final) this.close();
