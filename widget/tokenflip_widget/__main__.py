@@ -4,7 +4,6 @@ Open JupyterLab on campaign.ipynb in FOLDER (default: Tokenflip, in your documen
 the first time, and is yours from then on. Other arguments, such as --port 8899, go to JupyterLab.
 """
 
-import logging
 import os
 import sys
 from contextlib import suppress
@@ -46,10 +45,6 @@ def main(arguments: list[str]) -> None:
 
     # Under pipx or uv only this environment has Tokenflip, so its kernel must win over the user's own.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
-    # Where it finds Node, JupyterLab asks yarn about builds that Tokenflip never needs. Under a checkout's
-    # package.json yarn cannot start, and the complaint quotes its whole source.
-    for name in ("jupyterlab", "LabApp"):
-        logging.getLogger(name).addFilter(lambda record: "yarn configuration" not in record.getMessage())
     from jupyterlab.labapp import LabApp
 
     opening = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{NOTEBOOK}"]

@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const NODE_CODE = ["eslint.config.js", "bench/**", "web/build/**"];
+const NODE_CODE = ["eslint.config.mjs", "bench/**", "web/build/**"];
 const FOUNDRY_GLOBALS =
   "Actor ChatMessage Combat CONFIG CONST Hooks Item Roll canvas dnd5e foundry fromUuid fromUuidSync game libWrapper ui";
 const AS_TEXT = "Users' text must stay text: build nodes with h().";
