@@ -1,5 +1,4 @@
 /** Tells the chat of what happens away from any roll's card. */
-/** @import { Change } from "../../web/client/connection.js" */
 /** @import { Entry } from "../../web/client/types.js" */
 import { documentId, gmsThenPlayers, seeTo } from "./duty.js";
 import { table } from "./table.js";
@@ -27,10 +26,9 @@ const posted = new Set();
 
 export function announceEntries() {
   Hooks.on("createChatMessage", (message) => posted.add(message.id));
-  table.on("change", (change) => {
-    const { view, before, entries, welcome } = change;
+  table.on("change", ({ view, before, entries, welcome }) => {
     for (const entry of entries) {
-      if (mayBeSecret(entry, change)) continue;
+      if (entry.secret) continue;
       const reverted = entry.op === "end_round" && !welcome && view.alterations !== before?.alterations;
       const followsLine = [entry.undoes, entry.about].some((seq) => seq && wasPosted(seq));
       // A spend by hand has no card, and nor has a house spend that only tells a story.
@@ -38,16 +36,6 @@ export function announceEntries() {
       if (NEWS.has(entry.op) || cardless || reverted || followsLine) announce(entry);
     }
   });
-}
-
-/**
- * A GM's browser is told more than the players are. Away from a roll, that is only ever about a hidden NPC.
- * @param {Entry} entry
- * @param {Change} change After a reconnection it spans many entries, and cannot show what this one touched.
- */
-function mayBeSecret({ op, by }, { view, before, welcome }) {
-  if (welcome) return op === "flashback" && by === "dm";
-  return Object.entries(view.npcs).some(([id, npc]) => npc.hidden && npc !== before?.npcs[id]);
 }
 
 /** @param {number} seq */

@@ -99,19 +99,17 @@ class Option(Command, kw_only=True):
         help, price = cls.explained(table), cls.priced(table)
         return [Listing(cls.op, cls.title(), help, price, cls.currency, cls.on_roll, mine)]
 
-    def paid_in(self, table: Table) -> Currency:
-        return self.currency
-
-    def check_system(self, turn: Turn) -> None:
-        if self.op in turn.table.settings.off:
-            raise Refusal("forbidden", f"This table plays without {self.title()}. The DM can turn it on.")
-        if self.paid_in(turn.table) == "tokens":
-            turn.check_pool()
-        else:
-            turn.check_stacking()
+    @classmethod
+    def check_system(cls, turn: Turn) -> None:
+        if cls.op in turn.table.settings.off:
+            raise Refusal("forbidden", f"This table plays without {cls.title()}. The DM can turn it on.")
+        turn.check_plays(cls.currency)
 
 
 class Spend(Option, kw_only=True):
+    def paid_in(self, table: Table) -> Currency:
+        return self.currency
+
     def house_name(self, table: Table) -> str | None:
         """The name of a spend that the table made up. The ledger keeps it, since the spend may not last."""
         return None
@@ -126,6 +124,6 @@ class Spend(Option, kw_only=True):
         """Take the price, and return the opening words of the entry."""
         self.check_story(turn)
         if self.story:
-            turn.story = f"{turn.story}\n{self.story}" if turn.story else self.story
+            turn.narrate(self.story)
         table = turn.table
         return payments.pay(turn, turn.seat, self.paid_in(table), cost, self.op, self.house_name(table))

@@ -34,7 +34,7 @@ def worth(table: Table, reason: str | None, degree: Degree) -> tuple[int, str]:
     if reason in REASONS and reason != "table":
         return DEGREES[degree].at(table), f" for playing their {reason}{hurt}"
     if hurt:
-        raise Refusal("invalid", "Only a trait, ideal, bond or flaw has a detriment. Leave `degree` out.")
+        raise Refusal("invalid", "Only a trait, ideal, bond or flaw has a detriment. Choose “Played it”.")
     if reason == "table":
         return FOR_THE_TABLE.at(table), " for making the table better"
     return next(own.points for own in table.settings.reasons if own.name == reason), f" for “{reason}”"

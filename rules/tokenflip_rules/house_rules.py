@@ -1,6 +1,7 @@
 """A table's rules as one bundle, and the checks on what a DM types into it."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, get_type_hints
 
 from msgspec import inspect
@@ -25,6 +26,7 @@ class Rules(Record):
     spends: dict[str, HouseSpend]
 
 
+@cache
 def described(setting: str) -> tuple[str, str, inspect.Type]:
     """A setting's title, description and type."""
     shape = inspect.type_info(SETTING_TYPES[setting])

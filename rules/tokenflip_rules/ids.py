@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Container, Mapping
+from functools import lru_cache
+from hashlib import sha256
 from itertools import count
 from typing import Protocol
 from unicodedata import normalize
+
+from . import limits
 
 
 class Named(Protocol):
@@ -18,8 +22,14 @@ def folded(name: str) -> str:
 
 
 def id_named(records: Mapping[str, Named], name: str) -> str | None:
-    wanted = folded(name)
-    return next((key for key, record in records.items() if folded(record.name) == wanted), None)
+    wanted = _fingerprint(name)
+    return next((key for key, record in records.items() if _fingerprint(record.name) == wanted), None)
+
+
+@lru_cache(maxsize=4 * limits.NPCS)
+def _fingerprint(name: str) -> bytes:
+    # A name can fold to 18 times its length, which is too slow to repeat for every NPC and too big to keep.
+    return sha256(folded(name).encode()).digest()
 
 
 def new_id(name: str, taken: Container[str]) -> str:

@@ -38,6 +38,9 @@ class Entry(Record):
     undoes: int | None = None
     about: int | None = None  # The earlier spend whose story this is.
     todo: str | None = None  # What to do with real dice, after a spend by hand.
+    secret: bool = (
+        False  # Others hear its cover. `sight` marks this as it tells the entry, so none is stored.
+    )
 
     def stub(self) -> "Entry":
         """What keeps this entry's place for those who may not see it."""
@@ -45,6 +48,8 @@ class Entry(Record):
 
     def cover(self, text: str) -> "Entry":
         """What others hear of a secret entry that moved a public balance. It names no purchase."""
+        if not text:
+            return self.stub()
         return Entry(
             self.seq, "secret", self.by, self.at, text, self.session, pool=self.pool, undoes=self.undoes
         )

@@ -1,4 +1,4 @@
-"""What waits for the DM's word: alterations and claims."""
+"""What waits for the DM's word: alterations, claims and flashbacks with someone new."""
 
 from . import limits
 from .table import Proposal, Table

@@ -140,7 +140,7 @@ def _offer(turn: Turn, spend: RollSpend, roll: Roll | None) -> Offer:
     )
     try:
         if roll is None:
-            spend.check_system(turn)
+            spend.check_on_sale(turn)
         else:
             effect, amended = spend.prepare(turn, roll, declared=spend.roll is None)
             if spend.roll:

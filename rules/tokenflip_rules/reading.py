@@ -31,28 +31,31 @@ def read(typed: object, kind: type[T], name: str = "") -> T:
     try:
         return convert(tidied, kind)
     except ValidationError as error:
-        problem, _, place = str(error).partition(" - at `$.")
-        raise Refusal(
-            "invalid", _complaint(name or place.removeprefix("command.").rstrip("`"), problem)
-        ) from None
+        problem, _, place = str(error).partition(" - at `$")
+        field = name + place.removeprefix(".command").rstrip("`")
+        raise Refusal("invalid", _complaint(field.lstrip("."), problem)) from None
 
 
 def _complaint(field: str, problem: str) -> str:
     """A slip of the finger on a page gets plain words. Only a program can send the wrong type."""
-    if field and (bound := re.fullmatch(r"Expected `(int|str)` (?:of length )?([<>])= (-?\d+)", problem)):
+    name = re.sub(r"\[.*?\]", "", field).replace("d20s", "d20").translate(str.maketrans("._", "  "))
+    if name and (bound := re.match(r"Expected `(\w+)` (?:of length )?([<>])= (-?\d+)", problem)):
         kind, sign, limit = bound.groups()
-        most, unit = "most" if sign == "<" else "least", " characters" if kind == "str" else ""
-        name = re.sub(r"\[.*?\]", "", field).replace("d20s", "d20").translate(str.maketrans("._", "  "))
-        return f"“{name}” must be at {most} {limit}{unit}."
-    if field and problem.startswith("Expected `int"):
-        return f"“{field}” needs a whole number."
+        verb, unit = "takes" if kind == "array" else "must be", " characters" if kind == "str" else ""
+        return f"“{name}” {verb} at {'most' if sign == '<' else 'least'} {limit}{unit}."
+    if name and problem.startswith("Expected `int"):
+        return f"“{name}” needs a whole number."
     where = f"`{field}`" if field else "That"
     return f"{where} is not valid: {problem[0].lower()}{problem[1:200]}."
 
 
+def as_word(typed: str) -> str:
+    """Makes `intense_positive` of " Intense (Positive) "."""
+    return "_".join(re.findall(r"[^\W_]+", folded(typed)))
+
+
 def choose(typed: object, choices: Collection[str], noun: str) -> str:
-    """The choice meant by `typed`: " Intense (Positive) " is `intense_positive`."""
-    word = "_".join(re.findall(r"[^\W_]+", folded(typed))) if isinstance(typed, str) else None
+    word = as_word(typed) if isinstance(typed, str) else None
     if word is None or word not in choices:
         wrong = f"{typed[:60]!r} is not a choice" if isinstance(typed, str) else "A word is needed"
         raise Refusal("invalid", f"{wrong} for {noun}. Choose {listing(choices, 'or')}.")

@@ -41,6 +41,10 @@ class RollSpend(Spend, kw_only=True):
         assert self.price
         return self.price.at(turn.table)
 
+    def check_on_sale(self, turn: Turn) -> None:
+        """Refuse what this seat cannot buy here now, on any roll or none."""
+        self.check_system(turn)
+
     def check_standing(self, turn: Turn, roll: Roll) -> None:
         """Refuse what is never this seat's to do on this roll. Such a spend is not offered at all."""
         effect = self.effect(turn.table, None)
@@ -72,7 +76,7 @@ class RollSpend(Spend, kw_only=True):
 
     def prepare(self, turn: Turn, roll: Roll, *, declared: bool) -> tuple[RollEffect, Roll]:
         """Make every check that reads no die, and return the effect and the amended roll."""
-        self.check_system(turn)
+        self.check_on_sale(turn)
         self.check_standing(turn, roll)
         self.check_allowed(turn, roll, declared=declared)
         if roll.forced:
@@ -124,7 +128,7 @@ class RollSpend(Spend, kw_only=True):
         return f"{opening} {self.tell(effect, table, title, was, roll)}."
 
     def spend_by_hand(self, turn: Turn) -> str:
-        self.check_system(turn)
+        self.check_on_sale(turn)
         opening = self.pay(turn, self.cost(turn))
         turn.todo = self.todo(turn.table)
         return f"{opening} for {self.caption(turn.table)}. {turn.todo}"

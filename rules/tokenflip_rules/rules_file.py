@@ -2,13 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from configparser import ConfigParser, DuplicateOptionError, DuplicateSectionError, ParsingError
 from typing import Any
 
 from msgspec import inspect, to_builtins
 
 from .house_rules import SETTING_TYPES, Rules, described, with_settings
-from .reading import choose, read
+from .reading import as_word, choose, read
 from .refusal import Refusal
 from .settings import AwardReason, HouseSpend, Settings
 from .table import Table
@@ -39,7 +38,7 @@ def parse(text: str) -> Rules:
     spends: dict[str, HouseSpend] = {}
     for heading, fields in _sections(text).items():
         try:
-            kind, _, key = " ".join(heading.split()).partition(" ")
+            kind, key, *_ = *heading.split(maxsplit=1), "", ""
             match choose(kind, SECTIONS, "a section"):
                 case "settings":
                     settings = with_settings(settings, dict(_setting(*item) for item in fields.items()))
@@ -61,23 +60,31 @@ def parse(text: str) -> Rules:
     return Rules(settings, spends)
 
 
-def _sections(text: str) -> dict[str, Mapping[str, str]]:
-    parser = ConfigParser(interpolation=None, default_section="")
-    # No value runs over a line, so an indent means nothing.
-    lines = [line.strip() for line in re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))]
-    try:
-        parser.read_file(lines)
-    except (DuplicateOptionError, DuplicateSectionError) as error:
-        raise Refusal("invalid", f"Line {error.lineno} repeats an earlier one. Keep one of them.") from None
-    except ParsingError as error:
-        number = getattr(error, "lineno", None) or error.errors[0][0]
-        raise Refusal(
-            "invalid",
-            f"Line {number} is not a [section], or a “name = value” under one. Is this a rules file?",
-        ) from None
-    if not parser.sections():
+def _sections(text: str) -> dict[str, dict[str, str]]:
+    # Not `configparser`, which takes seconds over a long line of spaces or a file of wrong lines.
+    sections: dict[str, dict[str, str]] = {}
+    fields: dict[str, str] | None = None
+    for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))), 1):
+        if not line or line.startswith(("#", ";")):
+            continue
+        if line.startswith("[") and line.endswith("]"):
+            heading = line[1:-1].strip()
+            repeated = heading in sections
+            sections[heading] = fields = {}
+        elif fields is not None and (pair := re.fullmatch("([^=:]+)[=:](.*)", line)):
+            name = as_word(pair[1])
+            repeated = name in fields
+            fields[name] = pair[2].strip()
+        else:
+            raise Refusal(
+                "invalid",
+                f"Line {number} is not a [section], or a “name = value” under one. Is this a rules file?",
+            )
+        if repeated:
+            raise Refusal("invalid", f"Line {number} repeats an earlier one. Keep one of them.")
+    if not sections:
         raise Refusal("invalid", "That file holds no rules. Choose one that Tokenflip saved.")
-    return {heading: parser[heading] for heading in parser.sections()}
+    return sections
 
 
 def _setting(typed: str, value: str) -> tuple[str, Any]:

@@ -36,17 +36,31 @@ _SEEN: dict[str, Callable[[str, Any, Seat], Any]] = {
 
 
 def seen_entry(outcome: Outcome, seat: Seat, table: Table) -> Entry:
-    cover = outcome.cover
-    if cover is None or seat == DM or (seat == outcome.privy and table.seated.get(seat, 0) < cover.seq):
-        return outcome.entry
-    return _told_sparingly(cover)
+    # Before they were seated, their id may have been someone else's.
+    return _heard(outcome, seat if table.seated.get(seat, 0) < outcome.entry.seq else VIEWER)
 
 
-def _told_sparingly(cover: Entry) -> Entry:
-    if cover.op in ("hidden", "secret"):
-        return cover
-    # Format 1 stored covers that named the purchase and its price.
-    return cover.cover(re.sub(r"\d+ (tokens?|Inspiration) (?=on a secret roll)", "", cover.text))
+def _heard(outcome: Outcome, seat: Seat) -> Entry:
+    entry, cover = outcome.entry, outcome.cover
+    if cover is None:
+        return entry
+    if seat in (DM, outcome.privy):
+        return replace(entry, secret=True)
+    told, unpaid = "" if cover.op == "hidden" else cover.text, _unpaid(outcome)
+    if cover.op not in ("hidden", "secret"):
+        # Format 1 stored covers that named the price, and what could not be bought.
+        told = re.sub(r"\d+ (tokens?|Inspiration) (?=on a secret roll)", "", told)
+        told = told.removesuffix(unpaid).rstrip()
+    if seat == entry.player:
+        told += f" {unpaid}"  # The roller of a blind roll sees nothing else, and no die had a part in it.
+    return cover.cover(told.strip())
+
+
+def _unpaid(outcome: Outcome) -> str:
+    """Why spends that were declared with a report were not paid."""
+    entry = outcome.entry
+    roll = outcome.changes["rolls"][entry.roll] if entry.roll and entry.op == "report_roll" else None
+    return " ".join(roll.unpaid) if roll else ""
 
 
 def seen_table(table: Table, seat: Seat) -> Table:
@@ -76,17 +90,17 @@ def updates(old: Changes, outcome: Outcome) -> list[tuple[Seat, Entry, Json]]:
     if not insiders:
         # No secret changed, so none can be in the difference.
         return [(VIEWER, outcome.entry, whole)]
-    told = [(DM, outcome.entry, whole)]
+    told = [(DM, _heard(outcome, DM), whole)]
     for seat in (VIEWER, *insiders - {DM}):
-        entry = _told_sparingly(outcome.cover) if outcome.cover and seat != outcome.privy else outcome.entry
-        told.append((seat, entry, difference(_seen_changes(old, seat), _seen_changes(new, seat))))
+        patch = difference(_seen_changes(old, seat), _seen_changes(new, seat))
+        told.append((seat, _heard(outcome, seat), patch))
     return told
 
 
 def _insiders(old: Changes, outcome: Outcome) -> set[Seat]:
-    """The seats that see more of this outcome than a viewer does."""
+    """The seats that may see more of this outcome than a viewer does."""
     new = outcome.changes
-    insiders = {DM, outcome.privy or DM} if outcome.cover else set()
+    insiders = {DM, outcome.privy or outcome.entry.player or DM} if outcome.cover else set()
     for key, roll in new.get("rolls", _NO_ROLLS).items():
         was = old["rolls"][key]
         for either in (was, roll):

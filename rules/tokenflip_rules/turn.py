@@ -12,7 +12,7 @@ from .phrases import listing
 from .refusal import Refusal
 from .sight import seen_roll
 from .table import Changes, Player, Roll, Table, changed, excerpt
-from .words import DM, Seat
+from .words import DM, Currency, Seat
 
 T = TypeVar("T")
 
@@ -89,8 +89,11 @@ class Turn:
         # Balances are public, so a payment is told even when what it bought is not.
         payers = {flow.by: None for flow in self.flows if self.roll and (flow.tokens or flow.inspiration)}
         paid = [f"{self.name(payer)} spends on a secret roll." for payer in payers]
-        told = " ".join([*paid, self.cover]).strip()
-        return entry.cover(told) if told else entry.stub()
+        return entry.cover(" ".join([*paid, self.cover]).strip())
+
+    def narrate(self, *stories: str | None) -> None:
+        """Add to the entry's story."""
+        self.story = "\n".join(filter(None, (self.story, *stories))) or None
 
     def name(self, seat: Seat | None = None) -> str:
         seat = seat or self.seat
@@ -118,6 +121,12 @@ class Turn:
     def check_session(self) -> None:
         if not self.table.session.open:
             raise Refusal("no_session", "No session is open. The DM can start one.")
+
+    def check_plays(self, currency: Currency) -> None:
+        if currency == "tokens":
+            self.check_pool()
+        else:
+            self.check_stacking()
 
     def check_pool(self) -> None:
         if not self.table.settings.pool:

@@ -47,6 +47,7 @@ PARTY = {"ana": ("Robin", 7), "bob": ("Tytus", 4), "cy": ("Kaden", 2)}
 PLAYERS = [*PARTY, "di"]
 SEATS = ["dm", "viewer", *PLAYERS]
 ROLL_SPENDS = ["boost", "advantage", "disadvantage", "group_flashback", "inspire", "succeed", "spend"]
+SECRET = "traitor"  # Only ever in the name of an NPC who is hidden.
 HOUSE_SPENDS = ["luck", "grit", "jinx"]
 SWITCHES = ["level_cap", "spend_for_others", "extra_dice", "inspire_after_roll", "tokens_on_saves"]
 SWITCHES += ["pass_spare", "heir_levels"]
@@ -90,7 +91,7 @@ def invent(op, table, random):
             "price": between(0, 2),
             "effect": effect,
             "amount": pick(["1d4", "2d8", 2]) if effect in ("add", "subtract") else None,
-            "who": pick(["both", "both", "players"]),
+            "who": pick(["both", "both", "both", "players", "players", "dm"]),
             "kinds": random.sample(get_args(Kind), pick([3, 5, 5])),
             "when": pick(["any", "any", "any", "before", "after"]),
         }
@@ -118,6 +119,13 @@ def invent(op, table, random):
             flag: chance(0.25)
             for flag in ("advantage", "disadvantage", "target_visible", "lucky", "companion")
         }
+
+    def set_npc():
+        hidden = pick([None, True, False])
+        secret = npc in table.npcs and table.npcs[npc].hidden if hidden is None else hidden
+        name = pick(["Pip", f"Pip the {SECRET}"]) if secret else "Pip"
+        shown = {"name": name, "reaction": word(Reaction), "hidden": hidden}
+        return {"npc": npc, "tier": 1, "forget": fellows, **shown}
 
     player, roll, npc = (
         pick(PLAYERS if chance(0.2) else list(PARTY)),
@@ -158,14 +166,7 @@ def invent(op, table, random):
         "award": lambda: {"player": player, "reason": word(Reason), "degree": word(Degree)},
         "claim": lambda: {"reason": word(Reason), "degree": word(Degree)},
         "character_died": lambda: {"player": player, "by_trait": chance(0.5), "sheet": pick([None, "x"])},
-        "set_npc": lambda: {
-            "npc": npc,
-            "name": "Pip",
-            "tier": 1,
-            "reaction": word(Reaction),
-            "forget": fellows,
-            "hidden": pick([None, True, False]),
-        },
+        "set_npc": set_npc,
         "remove_npc": lambda: {"npc": npc},
         "approve": lambda: {"proposal": one(table.proposals), "surcharge": pick([0, 0, 1])},
         "reject": lambda: {"proposal": one(table.proposals)},
@@ -294,6 +295,8 @@ class Evening(RuleBasedStateMachine):
         if self.may_turn_on_a_secret(actor, typed) and self.verdict(played) != self.verdict(mirrored):
             return
         assert self.verdict(played) == self.verdict(mirrored) or typed["op"] == "undo"
+        if isinstance(played, Refusal) != isinstance(mirrored, Refusal):
+            return  # Whether a target has changed again since is as secret as the target.
         if isinstance(played, Refusal):
             assert played.code == mirrored.code
             return
@@ -369,7 +372,7 @@ class Evening(RuleBasedStateMachine):
 
     def check_updates(self, here, there, outcome):
         for seat, (entry, patch) in here.items():
-            assert seat == "dm" or here[seat] == there[seat]
+            assert seat == "dm" or (here[seat] == there[seat] and SECRET not in str(here[seat]))
             assert entry == wire(seen_entry(outcome, seat, self.game.table))
             self.views[seat] = merge(self.views[seat], patch)
 
@@ -406,6 +409,7 @@ class Evening(RuleBasedStateMachine):
     def counts_keep_within_bounds(self):
         table = self.game.table
         assert min(table.pool.players, table.pool.dm) >= 0
+        assert not any(roll.target_visible and roll.target is None for roll in table.rolls.values())
         for player in table.players.values():
             assert min(player.inspiration, player.burdens) >= 0
             assert player.inspiration <= player.character.level or not table.settings.level_cap

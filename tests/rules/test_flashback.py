@@ -133,7 +133,9 @@ def test_a_hidden_npc_comes_out_at_their_own_tier_and_under_the_players_name_for
         npc="token-7", name="Steward, the traitor", tier=2, reaction="intense_negative", hidden=True
     )
     proposal = propose(game, npc="token-7", name="Steward")
-    assert game.table.proposals[proposal].cost == 2
+    for_dm, for_ana = (quote_proposal(game.table, seat, proposal, game.now) for seat in ("dm", "ana"))
+    assert (for_ana.cost, for_ana.text) == (2, game.table.proposals[proposal].text)
+    assert (for_dm.cost, for_dm.text.endswith("your hidden NPC, Steward, the traitor.")) == (4, True)
     game.dm.approve(proposal=proposal)
     assert game.pool == (6, 4)
     assert game.ana.view["npcs"] == {
@@ -144,6 +146,31 @@ def test_a_hidden_npc_comes_out_at_their_own_tier_and_under_the_players_name_for
             "toward": {"ana": {"reaction": "friendly"}},
         }
     }
+
+
+@pytest.mark.parametrize(
+    ("op", "fields", "settings"),
+    [
+        ("flashback", {"name": "Nolan", "reaction": "hostile", "to": "friendly"}, {"pool": False}),
+        ("alter_scene", {"cause": "mundane", "effect": "random"}, {"pool": False}),
+        ("claim", {"reason": "bond"}, {"stacking": False}),
+    ],
+)
+@pytest.mark.parametrize("whole_system", [True, False])
+def test_a_proposal_waits_while_its_option_is_off_and_says_so(game, op, fields, settings, whole_system):
+    proposal = f"proposal-{getattr(game.ana, op)(**fields).seq}"
+    game.set(**settings if whole_system else {"off": [op]})
+    with refused("forbidden", "This table plays without"):
+        game.dm.approve(proposal=proposal)
+    with refused("forbidden", "This table plays without"):
+        quote_proposal(game.table, "ana", proposal, game.now)
+
+
+def test_a_waiting_flashback_says_when_it_can_no_longer_be_paid(game):
+    proposal = propose(game)
+    game.deal(1, 4)
+    with refused("not_enough", "the players hold 1"):
+        quote_proposal(game.table, "ana", proposal, game.now)
 
 
 def test_an_unknown_npc_must_be_introduced(game):

@@ -118,7 +118,8 @@ def test_a_preset_can_be_undone_or_replaced_and_leaves_nothing_behind(game, pres
 
 def test_a_preset_previews_the_inspiration_that_it_would_take(game):
     game.dm.use_preset(preset="hero_points")
-    assert game.dm.use_preset(preset="tokenflip").text.endswith("That ends “Hero point”.")
+    game.set(reasons=[{"name": "Pie"}])
+    assert game.dm.use_preset(preset="tokenflip").text.endswith("That ends “Hero point” and “Pie”.")
     game.ed.gets(9)
     quoted = game.dm.quote("use_preset", preset=2024)
     assert (quoted.lost, quoted.text.endswith("Ed loses 8 Inspiration to the cap of 1.")) == (8, True)
@@ -168,7 +169,7 @@ def saved(game):
     game.set(reasons=[{"name": "Snacks = love", "points": 2}, {"name": "差し入れ"}])
     fields = {"currency": "tokens", "price": 1, "kinds": ["attack", "death_save"]}
     game.dm.set_spend(
-        spend="My [own]", name="100% #1; lucky", effect="add", amount="2d4", text="a: b", **fields
+        spend="My  [own]", name="100% #1; lucky", effect="add", amount="2d4", text="a: b", **fields
     )
     game.dm.set_spend(name="Second chance", effect="reroll", who="players", **fields)
     return rules_file.write(game.table)
@@ -210,6 +211,8 @@ def test_a_rules_file_loads_the_same_however_it_was_saved(game, saved, resaved):
         ('{"pool": true}', "Line 1 is not a [section]"),
         ("[settings]\npool", "Line 2 is not"),
         ("[settings]\npool = on\nPOOL = off", "Line 3 repeats"),
+        ("[settings]\nboost die = 4\nboost_die = 8", "Line 3 repeats"),
+        ("[prices]\n; Cheaper.\n[prices]", "Line 3 repeats"),
         ("[setings]", "'setings' is not a choice for a section"),
         ("[settings]\npol = on", "Under [settings]: 'pol' is not a choice"),
         ("[settings]\npool = maybe", "for “Token pool”"),

@@ -48,7 +48,8 @@ def test_case_spaces_and_line_ends_make_no_difference(clean, typed):
         (NOLAN | {"name": 7}, "`name` is not valid: expected `str"),
         ({"op": "plan"}, "Add `item` and `npc`."),
         (ROLL | {"d20s": [21]}, "“d20” must be at most 20."),
-        (ROLL | {"d20s": [1] * 11}, "length <= 10"),
+        (ROLL | {"d20s": [1] * 11}, "“d20” takes at most 10."),
+        ({"op": "approve", "proposal": "p", "challenge": 200}, "“challenge” must be at most 100."),
         ([], "expected `object`"),
     ],
 )
@@ -71,6 +72,10 @@ def test_settings_and_prices_are_read_the_same_way(game):
     [
         ({"prices": {"boost": 101}}, "“Boost, a die” must be at most 100."),
         ({"roll_window": 0}, "“Seconds a roll stays open” must be at least 1."),
+        ({"prices": {"boost": 1.5}}, "“Boost, a die” needs a whole number."),
+        ({"roll_window": None}, "“Seconds a roll stays open” needs a whole number."),
+        ({"reasons": [{"name": "Pie", "points": 500}]}, "reasons points” must be at most 100."),
+        ({"reasons": [{"name": f"Pie {n}"} for n in range(21)]}, "award reasons” takes at most 20."),
         ({"boost_die": 7}, "for “Boost die”. Choose 4, 6, 8, 10, 12 or 20."),
         ({"off": ["bost"]}, "'bost' is not a choice for an option to turn off."),
         ({"reasons": [{"name": "BOND"}]}, "There is a reason called “bond” already."),

@@ -75,6 +75,48 @@ def test_the_roller_of_a_blind_roll_hears_why_a_declared_spend_was_not_paid(game
     game.ana.rolls("check", 17, visibility="blind", declared=["inspire"])
     assert game.ana.hears.text.startswith("Inspire was not paid")
     assert "17" not in game.ana.hears.text
+    assert game.bob.hears.op == "hidden"
+
+
+@pytest.mark.parametrize("paid", [[], ["boost"]])
+def test_nobody_else_hears_what_was_declared_on_a_blind_roll_even_from_format_1(game, paid):
+    entry = game.ana.rolls("check", 17, visibility="blind", declared=[*paid, "succeed"], dice=[2] * len(paid))
+    assert game.bob.hears.text == ("Ana spends on a secret roll." if paid else entry.stub().text)
+    told = "Ana spends 1 token on a secret roll. " * len(paid) + game.roll.unpaid[0]
+    stored = replace(game.ledger[-1], cover=replace(entry, text=told, roll=None))
+    for seat in ("ana", "bob"):
+        assert seen_entry(stored, seat, game.table) == getattr(game, seat).hears
+
+
+def test_those_who_hear_a_secret_entry_are_told_that_it_is_one(game):
+    game.ana.rolls("check", 5)
+    assert not game.dm.hears.secret
+    game.ana.rolls("check", 5, visibility="private", declared=["boost"], dice=[2])
+    assert [seat.hears.secret for seat in (game.dm, game.ana, game.bob)] == [True, True, False]
+
+
+@pytest.mark.parametrize("undone", ["the hiding", "a change of name"])
+def test_no_undo_shows_what_an_npc_was_called_while_hidden(game, undone):
+    def call(name, hidden):
+        return game.dm.set_npc(npc="steward", name=name, tier=1, reaction="friendly", hidden=hidden)
+
+    call("Steward", False)
+    entry = call("Steward", True)
+    call("Steward, the traitor", True)
+    if undone == "a change of name":
+        entry = call("Steward", True)
+        call("Steward", False)
+    with refused("conflict", f"Undo entry {game.table.seq} first"):
+        game.dm.undo(entry=entry.seq)
+
+
+@pytest.mark.parametrize("first", [None, 25])
+def test_no_undo_shows_a_target_that_was_hidden_or_never_set(game, first):
+    game.ana.rolls("check", 5, target=first)
+    hidden = game.dm.set_target(target=15)
+    shown = game.dm.set_target(target=15, target_visible=True)
+    with refused("conflict", f"Undo entry {shown.seq} first"):
+        game.dm.undo(entry=hidden.seq)
 
 
 @pytest.mark.parametrize("spender", ["ana", "dm"])
@@ -101,7 +143,7 @@ def test_whoever_is_seated_under_a_removed_players_id_inherits_no_secret(game):
     spend = game.ana.boost(dice=[4])
     secret = game.ledger[-1]
     game.dm.undo(entry=game.dm.remove_player(player="ana").seq)
-    assert seen_entry(secret, "ana", game.table) == spend
+    assert seen_entry(secret, "ana", game.table) == replace(spend, secret=True)
 
     game.dm.remove_player(player="ana")
     game.dm.seat_player(player="ana", name="Another Ana", character={"name": "Wren", "level": 1})

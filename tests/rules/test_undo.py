@@ -219,3 +219,41 @@ def test_a_spend_that_came_too_late_for_its_card_comes_off_the_locked_roll(game)
     assert (game.roll.locked, len(game.roll.unshown)) == ("Its card was deleted.", 1)
     game.dm.undo(entry=late.seq)
     assert (game.roll.total, game.roll.unshown, game.roll.open, game.pool) == (7, (), False, (2, 3))
+
+
+def test_a_session_stands_while_any_spend_of_its_tokens_does(game):
+    game.dm.end_session()
+    started = game.dm.start_session()
+    game.ana.boost(by_hand=True)
+    flipped_back = game.dm.boost(by_hand=True)
+    with refused("conflict", f"Undo entry {flipped_back.seq} first"):
+        game.dm.undo(entry=started.seq)
+
+
+def test_undoing_a_report_leaves_its_roll_locked(game):
+    report = game.ana.rolls("check", 5, declared=["boost"], dice=[2], locked="It has no card.")
+    game.dm.lock_roll(why="It has no card.", shown=[])
+    game.dm.undo(entry=report.seq)
+    assert (game.roll.total, game.roll.open, game.roll.locked) == (5, False, "It has no card.")
+
+
+LUCK = {"name": "Luck", "currency": "inspiration", "price": 1, "effect": "reroll"}
+
+
+def test_undo_makes_no_spend_of_two_halves_that_do_not_fit(game):
+    game.dm.set_spend(**LUCK)
+    repriced = game.dm.set_spend(**LUCK | {"currency": "tokens", "who": "players"})
+    blocked_by(game, repriced, game.dm.set_spend(**LUCK | {"currency": "tokens", "who": "dm"}))
+
+
+@pytest.mark.parametrize("names", [["LUCK"], [f"Spend {n}" for n in range(12)]], ids=["namesake", "limit"])
+def test_undo_brings_back_no_spend_that_a_rules_file_could_not_hold(game, names):
+    game.dm.set_spend(**LUCK, spend="old")
+    removal = game.dm.remove_spend(spend="old")
+    *_, last = (game.dm.set_spend(**LUCK | {"name": name}) for name in names)
+    blocked_by(game, removal, last)
+
+
+def test_undo_seats_nobody_past_the_limit(game):
+    removal = game.dm.remove_player(player="ana")
+    blocked_by(game, removal, game.dm.seat_party(text="\n".join(f"Guest {n},Wren,1" for n in range(46))))

@@ -87,7 +87,6 @@ def restated(turn: Turn, proposal: ProposedAlteration) -> ProposedAlteration:
 
 
 def approve(turn: Turn, proposal: ProposedAlteration, surcharge: int, narration: str | None) -> str:
-    turn.check_pool()
     cost = cost_of(turn.table, proposal.cause, proposal.effect) + surcharge
     bearers = _bearers(turn, proposal, cost)
     _check_fellows(turn, proposal.player, bearers)
@@ -97,7 +96,7 @@ def approve(turn: Turn, proposal: ProposedAlteration, surcharge: int, narration:
     # Stolen tokens come from the DM's pool and are spent straight back into it.
     flip(turn, cost - len(bearers))
     turn.flows += (Flow("alter_scene", proposal.player, cost),)
-    turn.story = "\n".join(filter(None, (proposal.story, narration))) or None
+    turn.narrate(proposal.story, narration)
     _put_in_force(
         turn, Alteration(proposal.cause, proposal.effect, proposal.player, proposal.story, narration)
     )

@@ -5,8 +5,6 @@ in a single step: love and hate lie close together. A player who brings in someo
 only the DM knows that NPC's tier.
 """
 
-from collections.abc import Callable
-
 from msgspec.structs import replace
 
 from .. import payments
@@ -16,6 +14,7 @@ from ..phrases import count
 from ..prices import Price
 from ..proposals import propose
 from ..reactions import LADDER, known_npc, new_npc_id, put_npc, regard, spoken
+from ..record import Record
 from ..refusal import Refusal
 from ..table import Npc, ProposedFlashback, Regard, Table
 from ..tiers import given_tier
@@ -51,25 +50,39 @@ class Flashback(Spend, tag="flashback", kw_only=True):
             raise Refusal("forbidden", "Your flashback is about your own character. Leave `toward` out.")
         player = turn.player = self.toward or turn.own_player
         feeling = regard(self.to, self.bond)
-        if key := _find(turn.table, self.npc, self.name, hidden_too=turn.seat == DM):
+        if key := _npc_meant(turn.table, self.npc, self.name, hidden_too=turn.seat == DM):
             npc = turn.table.npcs[key]
         elif self.name is None or self.reaction is None:
             raise Refusal(
                 "not_found", "Nobody like that is known. To bring them in, give a name and reaction."
             )
-        elif turn.seat == DM:
+        elif turn.seat != DM:
+            return self.propose_newcomer(turn, self.name, self.reaction)
+        else:
             key = self.npc or new_npc_id(turn)
             npc = Npc(self.name, given_tier(self.tier, self.challenge) or 1, self.reaction, {})
-        else:
-            self.check_story(turn)
-            draft = ProposedFlashback(
-                turn.seat, "", self.name, self.reaction, self.to, 0, self.npc, self.bond, self.story
-            )
-            proposal = restated(turn, draft)
-            payments.check_balance(turn, turn.seat, "tokens", proposal.cost)
-            turn.proposed = proposal.cost
-            return propose(turn, proposal)
-        return _turn_npc(turn, key, npc, player, feeling, lambda cost: self.pay(turn, cost))
+
+        shift = _shift(turn, npc, player, feeling)
+        opening = self.pay(turn, shift.cost)
+        put_npc(turn, key, shift.npc)
+        if npc.hidden:
+            turn.cover = "The DM spends out of sight."
+        return f"{opening} for a flashback: {shift.told}."
+
+    def propose_newcomer(self, turn: Turn, name: str, reaction: Reaction) -> str:
+        self.check_story(turn)
+        draft = ProposedFlashback(turn.seat, "", name, reaction, self.to, 0, self.npc, self.bond, self.story)
+        proposal = restated(turn, draft)
+        turn.proposed = proposal.cost
+        return propose(turn, proposal)
+
+
+class Shift(Record):
+    """What a flashback would cost, and make of its NPC."""
+
+    cost: int
+    npc: Npc
+    told: str
 
 
 def steps(table: Table, start: Reaction, end: Reaction) -> int:
@@ -78,66 +91,55 @@ def steps(table: Table, start: Reaction, end: Reaction) -> int:
     return min(high - low, round_the_ends)
 
 
+def _shift(turn: Turn, npc: Npc, player: str | None, now: Regard) -> Shift:
+    """Toward that player's character or, given none, the whole party."""
+    was = Regard(npc.reaction, npc.bond)
+    if player:
+        whom, was = turn.find_player(player).character.name, npc.toward.get(player, was)
+        shifted = replace(npc, toward=npc.toward | {player: now})
+    else:
+        whom, shifted = "the party", replace(npc, reaction=now.reaction, bond=now.bond)
+    if now.reaction == was.reaction:
+        raise Refusal("no_effect", f"{npc.name} is {spoken(was)} already. Choose another reaction.")
+    cost = steps(turn.table, was.reaction, now.reaction) * npc.tier * A_STEP.at(turn.table)
+    return Shift(cost, shifted, f"{npc.name} turns from {spoken(was)} to {spoken(now)} toward {whom}")
+
+
 def restated(turn: Turn, proposal: ProposedFlashback) -> ProposedFlashback:
-    """With the price and words that hold now."""
-    _, npc = _subject(turn, proposal)
-    cost, change = _change(turn, npc, proposal.player, Regard(proposal.to, proposal.bond))
-    text = f"{turn.name(proposal.player)} proposes a flashback, for {count(cost, 'token')} at tier {npc.tier}"
-    return replace(proposal, cost=cost, text=f"{text}: {change}.")
+    """With the price and words that hold now, as far as this seat knows."""
+    key, shift = _proposed_shift(turn, proposal)
+    payments.check_balance(turn, proposal.player, "tokens", shift.cost)
+    price = f"{count(shift.cost, 'token')} at tier {shift.npc.tier}"
+    text = f"{turn.name(proposal.player)} proposes a flashback, for {price}: {shift.told}."
+    if key and turn.table.npcs[key].hidden:
+        text += f" This is your hidden NPC, {turn.table.npcs[key].name}."
+    return replace(proposal, cost=shift.cost, text=text)
 
 
 def approve(turn: Turn, proposal: ProposedFlashback, tier: int | None, narration: str | None) -> str:
-    turn.check_pool()
-    key, npc = _subject(turn, proposal)
-    if prepared := _find(turn.table, key, proposal.name, hidden_too=True):
-        # They come into the open under the name that the player used, which may not be the DM's.
-        known = turn.table.npcs[prepared]
-        key, npc = prepared, replace(npc, tier=known.tier) if known.hidden else known
-    turn.story = "\n".join(filter(None, (proposal.story, narration))) or None
-    told = _turn_npc(
-        turn,
-        key or new_npc_id(turn),
-        replace(npc, tier=tier or npc.tier),
-        proposal.player,
-        Regard(proposal.to, proposal.bond),
-        lambda cost: payments.pay(turn, proposal.player, "tokens", cost, Flashback.op),
-    )
-    return f"The DM approves, and {told}"
+    key, shift = _proposed_shift(turn, proposal, tier)
+    opening = payments.pay(turn, proposal.player, "tokens", shift.cost, Flashback.op)
+    put_npc(turn, key or proposal.npc or new_npc_id(turn), shift.npc)
+    turn.narrate(proposal.story, narration)
+    return f"The DM approves, and {opening} for a flashback: {shift.told}."
 
 
-def _find(table: Table, key: str | None, name: str | None, *, hidden_too: bool) -> str | None:
-    if key in table.npcs and (hidden_too or not table.npcs[str(key)].hidden):
+def _proposed_shift(
+    turn: Turn, proposal: ProposedFlashback, tier: int | None = None
+) -> tuple[str | None, Shift]:
+    """The newcomer's id, if the players have met them since or the DM has them hidden, and their shift."""
+    npc = Npc(proposal.name, 1, proposal.reaction, {})
+    if key := _npc_meant(turn.table, proposal.npc, proposal.name, hidden_too=turn.seat == DM):
+        known = turn.table.npcs[key]
+        # A hidden one comes into the open under the name that the player used, which may not be the DM's.
+        npc = replace(npc, tier=known.tier) if known.hidden else known
+    npc = replace(npc, tier=tier or npc.tier)
+    return key, _shift(turn, npc, proposal.player, Regard(proposal.to, proposal.bond))
+
+
+def _npc_meant(table: Table, key: str | None, name: str | None, *, hidden_too: bool) -> str | None:
+    if key and key in table.npcs and (hidden_too or not table.npcs[key].hidden):
         return key
     if name is None:
         return None
     return known_npc(table, name) or (id_named(table.npcs, name) if hidden_too else None)
-
-
-def _subject(turn: Turn, proposal: ProposedFlashback) -> tuple[str | None, Npc]:
-    """The NPC as the players know them. They may have met since it was proposed."""
-    if key := _find(turn.table, proposal.npc, proposal.name, hidden_too=False):
-        return key, turn.table.npcs[key]
-    return proposal.npc, Npc(proposal.name, 1, proposal.reaction, {})
-
-
-def _change(turn: Turn, npc: Npc, player: str | None, now: Regard) -> tuple[int, str]:
-    whom = turn.find_player(player).character.name if player else "the party"
-    was = npc.toward.get(player or "") or Regard(npc.reaction, npc.bond)
-    if now.reaction == was.reaction:
-        raise Refusal("no_effect", f"{npc.name} is {spoken(was)} already. Choose another reaction.")
-    cost = steps(turn.table, was.reaction, now.reaction) * npc.tier * A_STEP.at(turn.table)
-    return cost, f"{npc.name} turns from {spoken(was)} to {spoken(now)} toward {whom}"
-
-
-def _turn_npc(
-    turn: Turn, key: str, npc: Npc, player: str | None, now: Regard, pay: Callable[[int], str]
-) -> str:
-    cost, change = _change(turn, npc, player, now)
-    opening = pay(cost)
-    if player:
-        put_npc(turn, key, replace(npc, toward=npc.toward | {player: now}))
-    else:
-        put_npc(turn, key, replace(npc, reaction=now.reaction, bond=now.bond))
-    if npc.hidden:
-        turn.cover = "The DM spends out of sight."
-    return f"{opening} for a flashback: {change}."

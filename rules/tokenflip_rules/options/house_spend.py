@@ -74,9 +74,9 @@ class BuyHouseSpend(RollSpend, tag="spend"):
     def cost(self, turn: Turn) -> int:
         return self.rule(turn.table).price
 
-    def check_system(self, turn: Turn) -> None:
-        super().check_system(turn)
+    def check_on_sale(self, turn: Turn) -> None:
         rule = self.rule(turn.table)
+        turn.check_plays(rule.currency)
         if not _may_buy(rule, turn.seat):
             buyer = "the DM" if rule.who == "dm" else "a player"
             raise Refusal("forbidden", f"Only {buyer} can buy {rule.name}. Choose another spend.")
@@ -105,7 +105,7 @@ class BuyHouseSpend(RollSpend, tag="spend"):
         rule = self.rule(turn.table)
         if rule.effect != "story" or self.roll:
             return super().play(turn)
-        self.check_system(turn)
+        self.check_on_sale(turn)
         return f"{self.pay(turn, rule.price)} for {rule.name}."
 
 

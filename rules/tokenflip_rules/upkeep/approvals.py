@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ..command import Command
+from ..command import Command, Option
 from ..options import alter_scene, claim, flashback
 from ..refusal import Refusal
 from ..table import Proposal, ProposedAlteration, ProposedAward, ProposedFlashback
@@ -11,6 +11,11 @@ from ..turn import Turn, find
 from ..words import DM, Cause, Challenge, Count, Degree, Effect, Id, Story, Tier
 from .awards import Award
 
+PROPOSED_BY: dict[type[Proposal], type[Option]] = {
+    ProposedAlteration: alter_scene.AlterScene,
+    ProposedAward: claim.Claim,
+    ProposedFlashback: flashback.Flashback,
+}
 REGRADES = {
     ProposedAlteration: "That is an alteration, so regrade its `cause` or `effect`.",
     ProposedAward: "That is a claim, so only its `degree` can be regraded.",
@@ -31,6 +36,7 @@ class Approve(Command, tag="approve"):
 
     def play(self, turn: Turn) -> str:
         proposal = _take(turn, self.proposal)
+        PROPOSED_BY[type(proposal)].check_system(turn)
         tier = given_tier(self.tier, self.challenge)
         regraded = {
             ProposedAlteration: self.cause or self.effect or self.surcharge or self.burden,
@@ -42,8 +48,8 @@ class Approve(Command, tag="approve"):
 
         match proposal:
             case ProposedAward():
-                story = "\n".join(filter(None, (proposal.story, self.narration))) or None
-                award = Award(proposal.player, proposal.reason, self.degree or proposal.degree, story)
+                turn.narrate(proposal.story, self.narration)
+                award = Award(proposal.player, proposal.reason, self.degree or proposal.degree)
                 return award.play(turn)
             case ProposedFlashback():
                 return flashback.approve(turn, proposal, tier, self.narration)
@@ -77,6 +83,7 @@ class Withdraw(Command, tag="withdraw"):
 
 def restated(turn: Turn, proposal: Proposal) -> Proposal:
     """A waiting proposal on today's terms. Raises the `Refusal` that keeps it waiting."""
+    PROPOSED_BY[type(proposal)].check_system(turn)
     match proposal:
         case ProposedAward():
             return claim.restated(turn, proposal)

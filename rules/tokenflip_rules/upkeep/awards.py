@@ -25,7 +25,8 @@ class Award(Command, tag="award"):
             name, earners = "Everyone", _everyone(turn)
         points, deed = worth(turn.table, self.reason, self.degree)
         excess = "".join(inspiration.earn(turn, self.op, key, points) for key in earners)
-        turn.player, turn.story = self.player, self.story
+        turn.player = self.player
+        turn.narrate(self.story)
         return f"{name} earns {points} Inspiration{deed}.{excess}"
 
 

@@ -150,8 +150,6 @@ class ReportRoll(Command, tag="report_roll"):
         except Refusal as refusal:
             reason = f"{spend.caption(turn.table)} was not paid: {refusal}"
         turn.put_roll(self.roll, replace(roll, unpaid=(*roll.unpaid, reason)))
-        if roll.visibility == "blind" and roll.player:
-            turn.cover += f" {reason}"  # The roller sees nothing else, and no die had a part in it.
         return reason
 
 

@@ -20,9 +20,12 @@ from ..turn import Turn
 from ..words import Document
 from .sessions import deal
 
+# Whatever a form may send, so that a wrong value gets far enough to be refused by its setting's title.
+Typed = bool | int | float | str | None
+
 
 class Configure(Command, tag="configure"):
-    settings: dict[str, bool | int | dict[str, int] | list[str | dict[str, str | int]]]
+    settings: dict[str, Typed | dict[str, Typed] | list[str | dict[str, Typed]]]
 
     def play(self, turn: Turn) -> str:
         rules = Rules(with_settings(turn.table.settings, self.settings), turn.table.spends)
@@ -38,10 +41,10 @@ class UsePreset(Command, tag="use_preset"):
         rules = rules_file.parse(preset.rules)
         _check_new(turn.table, rules)
         text = f"The table now plays by “{preset.name}”. {preset.help}"
-        if ended := [
-            f"“{spend.name}”" for key, spend in turn.table.spends.items() if key not in rules.spends
-        ]:
-            text += f" That ends {listing(ended)}."
+        ended = [spend.name for key, spend in turn.table.spends.items() if key not in rules.spends]
+        ended += [reason.name for reason in turn.table.settings.reasons]
+        if ended:
+            text += f" That ends {listing(f'“{name}”' for name in ended)}."
         return text + _adopt(turn, self.op, rules)
 
 

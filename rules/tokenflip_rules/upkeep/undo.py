@@ -1,7 +1,7 @@
 """Undo reverses one entry of this session, by a new entry. It works from stored records, not from rules.
 
 Counts are reversed as differences, so later spends stand. Any other value goes back only if it is still
-what the entry left.
+what the entry left, as are those that go with it.
 """
 
 from collections.abc import Callable, Sequence
@@ -14,8 +14,11 @@ from msgspec.structs import replace
 
 from .. import d20, inspiration, limits
 from ..command import Command
+from ..ids import folded
 from ..ledger import Flow, Outcome
+from ..patches import Json
 from ..refusal import Refusal
+from ..settings import HouseSpend
 from ..table import BLANK, Changes, Roll, Table, excerpt
 from ..turn import Turn
 from ..words import Seq
@@ -25,6 +28,13 @@ ROSE, FELL, MOVED = gt, lt, ne
 
 COUNTS = {("pool", "players"), ("pool", "dm"), ("players", "inspiration"), ("players", "burdens")}
 DERIVED = {("rolls", name) for name in ("kept", "total", "critical", "fumble", "success")}
+# Half of an old one with half of a new one could make nonsense, or show what was hidden.
+TOGETHER = {
+    "rolls": ("target", "target_visible"),
+    "npcs": ("name", "tier", "reaction", "bond", "hidden"),
+    "spends": HouseSpend.__struct_fields__,
+}
+CHANGED_AGAIN = "What that entry did has been changed again since."
 
 
 class Blocked(Exception):
@@ -61,10 +71,10 @@ class Undo(Command, tag="undo"):
         if any(outcome.entry.undoes == self.entry for outcome in later):
             raise Refusal("no_effect", f"Entry {self.entry} has been undone already. Choose another.")
 
-        _check_same_people(turn.table, target, later)
+        _check_same_people(turn.table, target)
+        _check_nothing_built_on(target, later)
         seated = turn.table.players
         try:
-            _check_deal_untouched(turn.table, target.before, target.changes)
             turn.change(**_reversal(turn, target.before, target.changes))
             _check_sound(turn.table)
         except Blocked as blocked:
@@ -83,22 +93,21 @@ class Undo(Command, tag="undo"):
         )
 
 
-def _check_same_people(table: Table, target: Outcome, later: Sequence[Outcome]) -> None:
+def _check_same_people(table: Table, target: Outcome) -> None:
     entry = target.entry
     for key in (entry.player, target.privy, *target.changes.get("players", ())):
         if table.seated.get(key or "", 0) > entry.seq:
             raise Refusal("conflict", "Someone new has that player's seat. Make a correction instead.")
-    moved = {flow.by for flow in entry.flows if flow.inspiration}
+
+
+def _check_nothing_built_on(target: Outcome, later: Sequence[Outcome]) -> None:
+    """A death and a new session start a count afresh, so no difference carries across them."""
+    moved = {flow.by for flow in target.entry.flows if flow.inspiration}
     for outcome in _standing(later):
         if any(flow.op == "character_died" and flow.by in moved for flow in outcome.entry.flows):
             raise Refusal("conflict", f"That Inspiration set an heir's level. {_undo_first(outcome)}")
-
-
-def _check_deal_untouched(table: Table, before: Changes, after: Changes) -> None:
-    """A new session's pool replaced the old one, so it cannot be reversed as a difference."""
-    dealt_anew = "session" in after and after["session"].number != before["session"].number
-    if dealt_anew and table.pool != after["pool"]:
-        raise Blocked("That session's tokens have moved since.", (("pool",), MOVED))
+        if target.entry.op == "start_session" and "pool" in outcome.changes:
+            raise Refusal("conflict", f"That session's tokens have moved since. {_undo_first(outcome)}")
 
 
 def _reversal(turn: Turn, before: Changes, after: Changes) -> Changes:
@@ -120,7 +129,10 @@ def _reversal(turn: Turn, before: Changes, after: Changes) -> Changes:
             flags = ((("rolls", key, flag), MOVED) for flag in ("advantage", "disadvantage"))
             raise Blocked("A later spend uses the die that this one rolled.", *flags)
         unshown = tuple(spend for spend in roll.unshown if spend in roll.spends)
-        changes["rolls"][key] = d20.settle(replace(roll, open=roll.open and not roll.locked, unshown=unshown))
+        locked = rolls[key].locked
+        changes["rolls"][key] = d20.settle(
+            replace(roll, open=roll.open and not locked, locked=locked, unshown=unshown)
+        )
     return changes
 
 
@@ -141,6 +153,8 @@ def _reverse(was: Any, became: Any, now: Any, path: Path) -> Any:
             raise Blocked("Undoing that would leave a count below zero.", (path, FELL))
         return now + was - became
     if type(was) is type(became) is type(now) is dict:
+        if len(path) > 1:
+            _check_together(was, became, now, path)
         values = {
             key: _reverse(was.get(key), became.get(key), now.get(key), (*path, key))
             for key in now | was | became
@@ -149,11 +163,23 @@ def _reverse(was: Any, became: Any, now: Any, path: Path) -> Any:
             return values  # Here None removes a record. Inside one, it is a field to leave out.
         return {key: value for key, value in values.items() if value is not None}
     if now != became:
-        raise Blocked("What that entry did has been changed again since.", (path, MOVED))
+        raise Blocked(CHANGED_AGAIN, (path, MOVED))
     return was
 
 
+def _check_together(was: Json, became: Json, now: Json, path: Path) -> None:
+    names = TOGETHER.get(path[0], ())
+    moved = [((*path, name), MOVED) for name in names if now.get(name) != became.get(name)]
+    if moved and any(was.get(name) != became.get(name) for name in names):
+        raise Blocked(CHANGED_AGAIN, *moved)
+
+
 def _check_sound(table: Table) -> None:
+    for part, limit in (("players", limits.PLAYERS), ("spends", limits.HOUSE_SPENDS)):
+        if len(getattr(table, part)) > limit:
+            raise Blocked(f"Undoing that would pass the limit of {limit} {part}.", ((part,), MOVED))
+    if len({folded(spend.name) for spend in table.spends.values()}) < len(table.spends):
+        raise Blocked("Another spend has that name now.", (("spends",), MOVED))
     for key, player in table.players.items():
         if inspiration.over_cap(table, player):
             raise Blocked(
