@@ -1,6 +1,7 @@
 """A table as a JSON Lines file: a header, then each line of its ledger. Both ways run in flat memory."""
 
 from collections.abc import AsyncGenerator, Iterator
+from functools import partial
 from hashlib import sha256
 from io import TextIOWrapper
 from itertools import count
@@ -13,6 +14,7 @@ from tokenflip_rules import Changes, Refusal
 
 from . import limits, tables
 from .campaign import FORMAT, HEAD_BYTES, PAGE, TABLE_ID, Campaign, Line, encode, numbered_line
+from .restored_keys import Seatings, carry_over
 from .stores import Store, StoreError
 
 T = TypeVar("T")
@@ -73,7 +75,7 @@ async def export(store: Store, table: str, *, with_keys: bool) -> AsyncGenerator
 async def restore(
     store: Store, file: BinaryIO, *, replace: bool = False, edited: bool = False
 ) -> tuple[str, Campaign]:
-    """Import a file, all or nothing, and return the table's id and state."""
+    """Import a file, all or nothing, and return the table's id and its state in the file."""
     # A byte that is not UTF-8 is carried as far as its own line, so that the refusal can name it.
     rows = _rows(TextIOWrapper(file, "utf-8-sig", errors="surrogateescape"))
     number, row = next(rows, (1, ""))
@@ -85,9 +87,10 @@ async def restore(
     if version > 1 and not edited and header.check != crc32(header.table.encode()):
         raise _fault(number, CHANGED)
 
-    campaign = Campaign()
-    pages = _pages(rows, number, header, campaign, trusted=edited)
-    if not await store.create(header.table, pages, campaign.snapshot, replace=replace):
+    campaign, seatings = Campaign(), Seatings()
+    pages = _pages(rows, number, header, campaign, seatings, trusted=edited)
+    replacing = partial(carry_over, store, header.table, campaign, seatings) if replace else None
+    if not await store.create(header.table, pages, campaign.snapshot, replacing=replacing):
         raise Refusal(
             "conflict", f"The file is sound, but the table {header.table} exists already. Add --replace."
         )
@@ -95,7 +98,13 @@ async def restore(
 
 
 def _pages(
-    rows: Iterator[tuple[int, str]], number: int, header: Header, campaign: Campaign, *, trusted: bool
+    rows: Iterator[tuple[int, str]],
+    number: int,
+    header: Header,
+    campaign: Campaign,
+    seatings: Seatings,
+    *,
+    trusted: bool,
 ) -> Iterator[list[bytes]]:
     page: list[bytes] = []
     marked = Marker()
@@ -120,6 +129,8 @@ def _pages(
             campaign.enter(line, raw)
         except KeyError as missing:
             raise _fault(number, f"its entry needs a change to {missing}") from None
+        if "players" in parts:
+            seatings |= {player: line.id for player, seq in campaign.table.seated.items() if seq == due}
         if len(page) == PAGE:
             yield page
             page = []

@@ -86,6 +86,10 @@ class Snapshot(Struct):
     campaign: Raw = Raw()
 
 
+class Damaged(StoreError):
+    """The store answered, and what it holds is not a whole ledger."""
+
+
 class Diverged(Exception):
     """The stored ledger does not continue this campaign: it was deleted, replaced or rolled back."""
 
@@ -145,16 +149,14 @@ def stored_line(raw: bytes) -> Line:
     try:
         return decode_line(raw)
     except (DecodeError, UnicodeError) as error:
-        raise StoreError("This table has an entry that this server cannot read.", error) from error
+        raise Damaged("This table has an entry that this server cannot read.", error) from error
 
 
 def numbered_line(raw: bytes, due: int) -> Line:
     try:
         line = stored_line(raw)
-    except StoreError as error:
-        raise StoreError(error.message, f"entry {due}: {error.__cause__}") from error
+    except Damaged as error:
+        raise Damaged(error.message, f"entry {due}: {error.__cause__}") from error
     if line.outcome.entry.seq != due:
-        raise StoreError(
-            "This table's ledger has a gap. Restore it from a backup.", f"entry {due} is missing"
-        )
+        raise Damaged("This table's ledger has a gap. Restore it from a backup.", f"entry {due} is missing")
     return line

@@ -80,6 +80,35 @@ def test_only_a_whole_file_and_the_flag_replace_a_table(dm, saved, store, start_
     assert export(dm.link, store) == saved
 
 
+@pytest.mark.parametrize("backup", ["the host's", "the DM's"])
+def test_a_restored_table_keeps_todays_keys(backup, store, start_server, wire):
+    dm = wire(new_table(start_server(store=store)))
+    dm.seat("Ana", "Ben", "Cho", "Dee")
+    ended = [dm.link, dm.invite("ana"), dm.invite("cho"), dm.invite("dee"), dm.invite()]
+    working = {dm.invite("ben"): "ben"}
+    saved = export(dm.link, store) if backup == "the host's" else http(export_url(dm.link), key=dm.key).body
+    then = dm.view
+
+    dm.ask("revoke", player="ana")
+    dm.ask("revoke")
+    for player in ("cho", "dee"):
+        dm.do("remove_player", player=player)
+    dm.seat("Dee", "Eli")  # Another Dee, and someone whom the backup lacks.
+    ended += [dm.invite("dee"), dm.invite("eli")]
+    working |= {dm.invite("ana"): "ana", dm.invite(): "viewer"}
+    dms_link = dm.ask("rotate")["link"]
+
+    assert "DM link" not in run("table", "import", "-", "--replace", *store, input=saved).stdout
+    assert wire(dms_link).view == then
+    for link, seat in working.items():
+        assert seat in wire(link).welcome["you"].values()
+    for link in ended:
+        with pytest.raises(ConnectionClosed, match="4401"):
+            wire(link)
+    run("table", "import", "-", "--replace", *store, input=export(dm.link, store))
+    assert wire(dms_link).view == then
+
+
 def test_a_replacement_that_fills_redis_leaves_the_table(dm, saved, own_redis, redis_client):
     run("table", "import", "-", *own_redis.flags, input=saved)
     keys = redis_client.keys()
@@ -152,7 +181,8 @@ def test_a_server_never_takes_an_altered_import_for_the_table_it_remembers(sqlit
     dm.do("start_session")
 
     def replace_with(data):
-        run("table", "import", "-", "--replace", "--edited", *sqlite, input=data)
+        run("table", "delete", table_of(dm.link), *sqlite)
+        run("table", "import", "-", "--edited", *sqlite, input=data)
 
     for old, new in (("Sunless", "Moonless"), ("Moonless", "Starless")):
         replace_with(export(dm.link, sqlite).replace(old.encode(), new.encode()))

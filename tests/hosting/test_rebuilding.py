@@ -1,5 +1,6 @@
 """The ledger is the truth: a table outlives whatever befalls its snapshot."""
 
+import json
 import sqlite3
 from contextlib import closing
 from io import BytesIO
@@ -13,6 +14,7 @@ from tests.hosting.tools import GUARD, do_all, export, failure, listed, new_tabl
 from tests.support.wire import Wire, table_of
 from tokenflip_server import archive
 from tokenflip_server.campaign import PAGE, load
+from tokenflip_server.keys import fingerprint
 from tokenflip_server.stores.redis import RedisStore
 from tokenflip_server.stores.sqlite import SqliteStore
 
@@ -79,5 +81,8 @@ def test_a_damaged_ledger_is_named_never_backed_up_and_can_be_restored(damage, c
     listing = run("table", "list", *sqlite, check=False)
     assert "Sound" in listing.stdout
     assert cause in listing.stderr
-    run("table", "import", "-", "--replace", *sqlite, input=dm.saved)
-    assert export(dm.link, sqlite) == dm.saved
+    # Which keys it had ended cannot be read, so none comes back.
+    assert "DM link" in run("table", "import", "-", "--replace", *sqlite, input=dm.saved).stdout
+    _, *restored, ending, _ = export(dm.link, sqlite).splitlines()
+    assert restored == dm.saved.splitlines()[1:]
+    assert json.loads(ending)["keys"] == {fingerprint(dm.key): None}

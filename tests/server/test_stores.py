@@ -76,11 +76,21 @@ async def test_replace_swaps_a_table_whole_or_not_at_all(store):
         yield [b"other"]
         raise ValueError("cut short")
 
+    asked = []
+
+    async def replacing():
+        (last,) = await store.read(table, 3 + len(asked), 9)
+        if not asked:  # Someone plays between the look and the swap.
+            await store.append([Append(table, last, [b"four"])])
+        asked.append(last)
+        return Append(table, last, [b"after " + last], b"other snapshot")
+
     with pytest.raises(ValueError, match="cut short"):
-        await store.create(table, pages(), lambda: b"other snapshot", replace=True)
+        await store.create(table, pages(), bytes, replacing=replacing)
     assert await store.read(table, 1, 9) == [b"one", b"two", b"three"]
-    assert await store.create(table, [[b"other"]], lambda: b"other snapshot", replace=True)
-    assert (await store.read(table, 1, 9), await store.snapshot(table)) == ([b"other"], b"other snapshot")
+    assert await store.create(table, [[b"other"]], bytes, replacing=replacing)
+    assert await store.read(table, 1, 9) == [b"other", b"after four"]
+    assert await store.snapshot(table) == b"other snapshot"
 
 
 async def test_a_long_ledger_leaves_sqlite_in_steps_between_which_others_write(tmp_path):

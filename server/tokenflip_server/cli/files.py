@@ -71,10 +71,10 @@ async def _export_all(store: Store, folder: Path) -> None:
 async def import_table(
     store: Store, file: BinaryIO, replace: bool, edited: bool, public_url: str | None
 ) -> None:
-    """Read an export, all or nothing. It keeps its id and keys."""
+    """Read an export, all or nothing. It keeps its id, and its keys unless it replaces a table."""
     table, campaign = await archive.restore(store, file, replace=replace, edited=edited)
     click.echo(f"Imported {table}, up to entry {campaign.table.seq}.")
-    if DM not in campaign.keys.values():  # A DM's own export holds no keys.
+    if DM not in (await tables.fetch(store, table)).keys.values():  # A DM's own export holds no keys.
         origin = public_url or await running_origin(store)
         hand_out(tables.handout(origin, table, await tables.rotate(store, table)))
 

@@ -5,12 +5,14 @@ Comparing a ledger's last line before appending is the only lock there is.
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager
 from time import monotonic
 from typing import ClassVar, Protocol
 
 from msgspec import Struct
 
+REPLACE_ATTEMPTS = 100
 PROBE_GAP = 0.25
 PROBE_BYTES = 16 * 1024  # More than most commands need, so that a nearly full store fails its probe first.
 
@@ -35,6 +37,10 @@ class Append(Struct, gc=False):
     head: bytes
     lines: list[bytes]
     snapshot: bytes | None = None
+
+
+# In one step: ends a staged ledger, and gives it the table's id if that is free, or (if true) at that head.
+Reveal = Callable[[Append, bool], Awaitable[bool]]
 
 
 class Listener(Protocol):
@@ -67,16 +73,30 @@ class Store(ABC):
     async def keep_snapshot(self, table: str, snapshot: bytes) -> None:
         """Replace a table's snapshot, if the table is still there."""
 
-    @abstractmethod
     async def create(
         self,
         table: str,
         pages: Iterable[list[bytes]],
         snapshot: Callable[[], bytes],
         *,
-        replace: bool = False,
+        replacing: Callable[[], Awaitable[Append]] | None = None,
     ) -> bool:
-        """Stage the pages, then make the table appear whole. False if the id is taken, unless `replace`."""
+        """Stage the pages, then make the table appear whole. False if the id is taken, unless `replacing`.
+
+        That gives the head of the ledger to replace, and the new one's last lines and snapshot. It is asked
+        again if the head has moved.
+        """
+        async with self._staged(pages) as reveal:
+            if not replacing:
+                return await reveal(Append(table, b"", [], snapshot()), False)
+            for _ in range(REPLACE_ATTEMPTS):
+                if await reveal(await replacing(), True):
+                    return True
+        raise StoreError("That table is too busy to replace. Try again.")
+
+    @abstractmethod
+    def _staged(self, pages: Iterable[list[bytes]]) -> AbstractAsyncContextManager[Reveal]:
+        """Store the pages out of sight, and discard them afterwards unless they were revealed."""
 
     @abstractmethod
     async def delete(self, table: str) -> bool: ...

@@ -2,8 +2,9 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager, suppress
+from functools import partial
 from hashlib import sha1
 from importlib.resources import files
 from typing import Any
@@ -14,7 +15,7 @@ from redis.asyncio import Redis, SentinelConnectionPool
 from redis.asyncio.connection import AbstractConnection
 from redis.exceptions import AuthenticationError, NoScriptError, OutOfMemoryError, RedisError, ResponseError
 
-from . import PROBE_BYTES, Append, Listener, Store, StoreError, Uncertain
+from . import PROBE_BYTES, Append, Listener, Reveal, Store, StoreError, Uncertain
 from .redis_durability import dangers
 from .redis_inbox import Batch, Inbox
 from .redis_pool import TIMEOUT, ask, pool_for
@@ -46,7 +47,10 @@ REVEAL = f"""
 local ledger, snapshot, staged = unpack(KEYS)
 if redis.call('LLEN', staged) ~= tonumber(ARGV[4]) then return redis.error_reply('staged lines were lost') end
 if redis.call('EXISTS', ledger) > tonumber(ARGV[5]) then return 0 end
+local head, last = ARGV[6], redis.pcall('LINDEX', ledger, -1)
+if string.sub(type(last) == 'string' and last or '', 1, #head) ~= head then return 0 end
 redis.call('SET', snapshot, ARGV[3])
+if #ARGV > 6 then redis.call('RPUSH', staged, unpack(ARGV, 7)) end
 if redis.call('UNLINK', ledger) == 1 then {TELL_EVERYONE} end
 redis.call('RENAME', staged, ledger)
 redis.call('PERSIST', ledger)
@@ -129,31 +133,28 @@ class RedisStore(Store):
         return await self._text(_snapshot(table))
 
     async def keep_snapshot(self, table: str, snapshot: bytes) -> None:
-        async with self._staging() as staged:
+        async with self._staging_key() as staged:
             for start in range(0, len(snapshot) or 1, PIECE_BYTES):
                 piece = snapshot[start : start + PIECE_BYTES]
                 await self._call("EVAL", STAGE_PIECE, 1, staged, STAGING_SECONDS, piece)
             await self._call("EVAL", KEEP_SNAPSHOT, 3, _ledger(table), _snapshot(table), staged)
 
-    async def create(
-        self,
-        table: str,
-        pages: Iterable[list[bytes]],
-        snapshot: Callable[[], bytes],
-        *,
-        replace: bool = False,
-    ) -> bool:
+    @asynccontextmanager
+    async def _staged(self, pages: Iterable[list[bytes]]) -> AsyncIterator[Reveal]:
         length = 0
-        async with self._staging() as staged:
+        async with self._staging_key() as staged:
             for page in pages:
                 await self._call("EVAL", STAGE, 1, staged, STAGING_SECONDS, *page)
                 length += len(page)
-            keys = (_ledger(table), _snapshot(table), staged)
-            arguments = (table, self._inbox.every_channel, snapshot(), length, int(replace))
-            return bool(await self._call("EVAL", REVEAL, len(keys), *keys, *arguments))
+            yield partial(self._reveal, staged, length)
+
+    async def _reveal(self, staged: str, length: int, last: Append, replace: bool) -> bool:
+        keys = (_ledger(last.table), _snapshot(last.table), staged)
+        arguments = (last.table, self._inbox.every_channel, last.snapshot, length, int(replace), last.head)
+        return bool(await self._call("EVAL", REVEAL, len(keys), *keys, *arguments, *last.lines))
 
     @asynccontextmanager
-    async def _staging(self) -> AsyncIterator[str]:
+    async def _staging_key(self) -> AsyncIterator[str]:
         """A key to build something under, out of sight."""
         staged = f"tokenflip:staged:{secrets.token_hex(8)}"
         try:

@@ -8,14 +8,14 @@ import asyncio
 import os
 import sqlite3
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from . import PROBE_BYTES, Append, Store, StoreError, Uncertain
+from . import PROBE_BYTES, Append, Reveal, Store, StoreError, Uncertain
 
 T = TypeVar("T")
 
@@ -111,21 +111,15 @@ class SqliteStore(Store):
         query = "REPLACE INTO snapshots SELECT id, ? FROM ledgers WHERE name = ?"
         await self._run(lambda: self._change(query, snapshot, table))
 
-    async def create(
-        self,
-        table: str,
-        pages: Iterable[list[bytes]],
-        snapshot: Callable[[], bytes],
-        *,
-        replace: bool = False,
-    ) -> bool:
+    @asynccontextmanager
+    async def _staged(self, pages: Iterable[list[bytes]]) -> AsyncIterator[Reveal]:
         ledger = staged = 0
         try:
             # A transaction a page, so that a server beside a long import is never kept waiting.
             for page in pages:
                 ledger = await self._run(partial(self._stage, ledger, staged, page))
                 staged += len(page)
-            return await self._run(partial(self._reveal, ledger, table, snapshot(), replace))
+            yield lambda last, replace: self._run(partial(self._reveal, ledger, staged, last, replace))
         finally:
             if ledger:
                 with suppress(StoreError):
@@ -142,13 +136,15 @@ class SqliteStore(Store):
             self._insert(ledger, after, page, None)
         return ledger
 
-    def _reveal(self, ledger: int, table: str, snapshot: bytes, replace: bool) -> bool:
+    def _reveal(self, ledger: int, length: int, last: Append, replace: bool) -> bool:
         with self._transaction():
-            self._insert(ledger, 0, [], snapshot)
+            if last.head and not self._append(Append(last.table, last.head, [])):
+                return False
+            self._insert(ledger, length, last.lines, last.snapshot)
             if replace:
-                self._db.execute(DISCARD, (table,))
+                self._db.execute(DISCARD, (last.table,))
             naming = "UPDATE OR IGNORE ledgers SET name = ? WHERE id = ?"
-            return bool(self._db.execute(naming, (table, ledger)).rowcount)
+            return bool(self._db.execute(naming, (last.table, ledger)).rowcount)
 
     async def delete(self, table: str) -> bool:
         found = await self._run(lambda: bool(self._change(DISCARD, table).rowcount))
