@@ -1,6 +1,7 @@
 """Large tables. They are played once a run, and kept as exports."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, count, islice
@@ -28,6 +29,14 @@ class Campaign:
 
     def copy_to(self, options: Options, store: processes.Store) -> processes.Usage:
         return processes.table_command(options, store, "import", self.export)
+
+    @contextmanager
+    def served(self, options: Options, rate_limit: int = processes.RATE_LIMIT) -> Iterator[processes.Service]:
+        """A copy of it, on SQLite."""
+        with processes.sqlite(options) as store:
+            self.copy_to(options, store)
+            with processes.tokenflip(options, store, rate_limit=rate_limit) as server:
+                yield server
 
 
 def _played(options: Options, commands: Callable[[int], Iterable[Command]]) -> Campaign:

@@ -25,72 +25,68 @@ def looking_back(options: Options) -> Iterator[Figure]:
     """Recaps and searches, in sessions of 500 entries, with every default"""
     for entries in (SHORT, LONG):
         played, size = campaign(options, entries), f"{entries:,} entries"
-        with processes.sqlite(options) as store:
-            played.copy_to(options, store)
-            with (
-                processes.tokenflip(options, store, rate_limit=RATE) as server,
-                Client(played.keys.link(server)) as dm,
-                chromium() as browser,
-            ):
-                sessions = random.choices(range(1, dm.table.session.number + 1), k=options.rounds)
-                jobs: dict[tuple[str, str], list[Callable[[], object]]] = {
-                    ("recap", "a session's recap"): [partial(dm.recap, number) for number in sessions],
-                    ("campaign", "the campaign's recap"): [partial(dm.recap, campaign=True)],
-                    ("search", "a search that fills a page"): [
-                        partial(dm.search, word) for word in random.sample(PLAYERS, 3)
-                    ],
-                    ("miss", "a search that finds nothing"): [partial(dm.search, prose(30))],
-                    ("csv", "the ledger as CSV"): [partial(dm.save_csv, options.folder / f"{entries}.csv")],
-                }
-                for (key, label), calls in jobs.items():
-                    yield Figure(
-                        f"{key}_{entries}_ms", f"Python, {size}: {label}", list(map(_timed, calls)), "ms"
-                    )
-
-                page = open_page(browser, played.keys.link(server, "ana"))
-                search = page.get_by_label("Search the ledger")
-                page.wait_for_selector(".tokenflip-entry")
-                began, painted_at = watch(
-                    page, ".tokenflip-empty:not([hidden])", "No entry", partial(search.fill, prose(30))
-                )
+        with (
+            played.served(options, RATE) as server,
+            Client(played.keys.link(server)) as dm,
+            chromium() as browser,
+        ):
+            sessions = random.choices(range(1, dm.table.session.number + 1), k=options.rounds)
+            jobs: dict[tuple[str, str], list[Callable[[], object]]] = {
+                ("recap", "a session's recap"): [partial(dm.recap, number) for number in sessions],
+                ("campaign", "the campaign's recap"): [partial(dm.recap, campaign=True)],
+                ("search", "a search that fills a page"): [
+                    partial(dm.search, word) for word in random.sample(PLAYERS, 3)
+                ],
+                ("miss", "a search that finds nothing"): [partial(dm.search, prose(30))],
+                ("csv", "the ledger as CSV"): [partial(dm.save_csv, options.folder / f"{entries}.csv")],
+            }
+            for (key, label), calls in jobs.items():
                 yield Figure(
-                    f"page_miss_{entries}_ms",
-                    f"Page, {size}: a search that finds nothing",
-                    [painted_at - began],
-                    "ms",
+                    f"{key}_{entries}_ms", f"Python, {size}: {label}", list(map(_timed, calls)), "ms"
                 )
-                recap = click_to_paint(
-                    page.get_by_role("button", name="Recap", exact=True), ".tokenflip-recap h3"
-                )
-                yield Figure(f"page_recap_{entries}_ms", f"Page, {size}: the latest recap", [recap], "ms")
+
+            page = open_page(browser, played.keys.link(server, "ana"))
+            search = page.get_by_label("Search the ledger")
+            page.wait_for_selector(".tokenflip-entry")
+            began, painted_at = watch(
+                page, ".tokenflip-empty:not([hidden])", "No entry", partial(search.fill, prose(30))
+            )
+            yield Figure(
+                f"page_miss_{entries}_ms",
+                f"Page, {size}: a search that finds nothing",
+                [painted_at - began],
+                "ms",
+            )
+            recap = click_to_paint(
+                page.get_by_role("button", name="Recap", exact=True), ".tokenflip-recap h3"
+            )
+            yield Figure(f"page_recap_{entries}_ms", f"Page, {size}: the latest recap", [recap], "ms")
 
 
 def setting_up(options: Options) -> Iterator[Figure]:
     """Presets and pasted parties, at a table with 500 NPCs"""
     played = campaign(options, SHORT)
-    with processes.sqlite(options) as store:
-        played.copy_to(options, store)
-        with (
-            processes.tokenflip(options, store) as server,
-            Client(played.keys.link(server)) as dm,
-            chromium() as browser,
-        ):
-            dm.end_session()
-            presets = [_timed(partial(dm.use_preset, preset)) for preset in reversed(PRESETS)]
-            yield Figure("preset_ms", "Python: a preset", presets, "ms")
-            sizes = (4, limits.PLAYERS - len(PLAYERS))
-            for size in sizes:
-                took = _timed(partial(dm.seat_party, _sheet(size)))
-                dm.undo(dm.seq)
-                yield Figure(f"party_{size}_ms", f"Python: a party of {size}", [took], "ms")
+    with (
+        played.served(options) as server,
+        Client(played.keys.link(server)) as dm,
+        chromium() as browser,
+    ):
+        dm.end_session()
+        presets = [_timed(partial(dm.use_preset, preset)) for preset in reversed(PRESETS)]
+        yield Figure("preset_ms", "Python: a preset", presets, "ms")
+        sizes = (4, limits.PLAYERS - len(PLAYERS))
+        for size in sizes:
+            took = _timed(partial(dm.seat_party, _sheet(size)))
+            dm.undo(dm.seq)
+            yield Figure(f"party_{size}_ms", f"Python: a party of {size}", [took], "ms")
 
-            page = open_page(browser, played.keys.link(server))
-            for size in sizes:
-                yield Figure(f"page_party_{size}_ms", f"Page: a party of {size}", [_paste(page, size)], "ms")
-                dm.wait_for(lambda table: len(table.players) > len(PLAYERS), 30)
-                dm.undo(dm.seq)
-            began, painted_at = watch(page, ".tokenflip-pool[hidden]", "", partial(dm.use_preset, "stacking"))
-            yield Figure("page_preset_ms", "Page: redrawn for a preset", [painted_at - began], "ms")
+        page = open_page(browser, played.keys.link(server))
+        for size in sizes:
+            yield Figure(f"page_party_{size}_ms", f"Page: a party of {size}", [_paste(page, size)], "ms")
+            dm.wait_for(lambda table: len(table.players) > len(PLAYERS), 30)
+            dm.undo(dm.seq)
+        began, painted_at = watch(page, ".tokenflip-pool[hidden]", "", partial(dm.use_preset, "stacking"))
+        yield Figure("page_preset_ms", "Page: redrawn for a preset", [painted_at - began], "ms")
 
 
 def backups(options: Options) -> Iterator[Figure]:

@@ -15,7 +15,7 @@ TARGETS: dict[int, Target] = {50: ("<", 1), 99: ("≤", 0.5)}
 
 def latency(options: Options) -> Iterator[Figure]:
     """Command to the last seat's update, at 1,000 commands a second on 200 tables"""
-    result = uvloop.run(contest(options, Setup(), lambda load: load.pace(1500, RATE)))
+    result = uvloop.run(contest(options, Setup(), lambda load: load.pace(1000, RATE)))
     for rank, target in TARGETS.items():
         waits = {
             host: [1000 * percentile(burst.waits, rank) for burst in bursts]

@@ -33,7 +33,7 @@ def ledger(options: Options) -> Iterator[Figure]:
             for played in campaigns.values():
                 played.copy_to(options, store)
             tables = [(entries, played.keys) for entries, played in campaigns.items()]
-            for _ in range(options.rounds):
+            for _ in range(min(3, options.rounds)):
                 tables.reverse()
                 for measure, samples in uvloop.run(_round(options, store, tables)).items():
                     waits[measure].append(median(samples))

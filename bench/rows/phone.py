@@ -98,10 +98,8 @@ def every_limit(options: Options) -> Iterator[Figure]:
 
 @contextmanager
 def _served(options: Options, played: Campaign) -> Iterator[tuple[processes.Service, SlowNetwork]]:
-    with processes.sqlite(options) as store:
-        played.copy_to(options, store)
-        with processes.tokenflip(options, store) as server, slow_network(server) as network:
-            yield server, network
+    with played.served(options) as server, slow_network(server) as network:
+        yield server, network
 
 
 async def _an_evening(options: Options, store: processes.Store, source: Path) -> Keys:

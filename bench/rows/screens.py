@@ -21,20 +21,18 @@ REPEATS = 9
 def screens(options: Options) -> Iterator[Figure]:
     """On screen, at a table of 100,000 entries and 500 NPCs"""
     played = campaign(options, LONG)
-    with processes.sqlite(options) as store:
-        played.copy_to(options, store)
+    with (
+        played.served(options) as server,
+        Client(played.keys.link(server)) as dm,
+        chromium() as browser,
+    ):
         with (
-            processes.tokenflip(options, store) as server,
-            Client(played.keys.link(server)) as dm,
-            chromium() as browser,
+            open_page(browser, played.keys.link(server, "ana")) as ana,
+            open_page(browser, played.keys.link(server, "bram")) as bram,
         ):
-            with (
-                open_page(browser, played.keys.link(server, "ana")) as ana,
-                open_page(browser, played.keys.link(server, "bram")) as bram,
-            ):
-                clicks = [_click_to_page(dm, ana, bram) for _ in range(REPEATS)]
-            with Lab(processes.new_folder(options)) as lab, lab.open(browser, dm.link.url) as notebook:
-                rolls, spends = zip(*(_turn_to_panel(dm, notebook) for _ in range(REPEATS)), strict=True)
+            clicks = [_click_to_page(dm, ana, bram) for _ in range(REPEATS)]
+        with Lab(processes.new_folder(options)) as lab, lab.open(browser, dm.link.url) as notebook:
+            rolls, spends = zip(*(_turn_to_panel(dm, notebook) for _ in range(REPEATS)), strict=True)
 
     yield Figure("click_to_repaint_ms", "Click to repaint on another player's page", clicks, "ms", ("≤", 50))
     yield Figure("spend_to_panel_ms", "A spend to the panel's pool, in JupyterLab", spends, "ms", ("≤", 100))

@@ -10,7 +10,6 @@ from statistics import median
 
 from tokenflip_widget import Client
 
-from .. import processes
 from ..campaigns import NPCS, SHORT, campaign
 from ..fight import PLAYERS
 from ..figures import Figure
@@ -22,15 +21,13 @@ REPEATS = 12
 def spends(options: Options) -> Iterator[Figure]:
     """Each option through the Python client, on SQLite with 500 NPCs"""
     played, waits = campaign(options, SHORT), defaultdict(list)
-    with processes.sqlite(options) as store:
-        played.copy_to(options, store)
-        with processes.tokenflip(options, store) as server, Client(played.keys.link(server)) as dm:
-            dm.configure(spend_for_others=True, level_cap=False)
-            for npc in random.sample(range(NPCS), REPEATS):
-                for op, call in _calls(dm, f"npc-{npc}"):
-                    began = time.perf_counter()
-                    call()
-                    waits[op].append(1000 * (time.perf_counter() - began))
+    with played.served(options) as server, Client(played.keys.link(server)) as dm:
+        dm.configure(spend_for_others=True, level_cap=False)
+        for npc in random.sample(range(NPCS), REPEATS):
+            for op, call in _calls(dm, f"npc-{npc}"):
+                began = time.perf_counter()
+                call()
+                waits[op].append(1000 * (time.perf_counter() - began))
     medians = {op: median(samples) for op, samples in waits.items()}
     yield Figure("client_option_ms", f"Any of {len(medians)} options", list(medians.values()), "ms")
     slowest = max(medians, key=medians.__getitem__)

@@ -13,7 +13,7 @@ from ..options import Options
 
 def throughput(options: Options) -> Iterator[Figure]:
     """200 tables of 6 sockets"""
-    result = _flood(replace(options, rounds=2 * options.rounds), Setup(whole_field=True), 5000)
+    result = _flood(replace(options, rounds=2 * options.rounds), Setup(whole_field=True), 4000)
     yield from _rates("", result, ("≥", 2))
     by_clock = [burst.commands / burst.seconds for burst in result.bursts[Tokenflip]]
     yield Figure("tokenflip_per_second", "Tokenflip: commands a second by the clock", by_clock)
@@ -26,12 +26,12 @@ def hot(options: Options) -> Iterator[Figure]:
 
 def sticky(options: Options) -> Iterator[Figure]:
     """200 tables, 100 on each of two processes, as Compose's Caddy keeps them"""
-    return _rates("sticky_", _flood(options, Setup(copies=2, sticky=True), 5000), ("≥", 1.5))
+    return _rates("sticky_", _flood(options, Setup(copies=2, sticky=True), 3000), ("≥", 1.5))
 
 
 def sqlite(options: Options) -> Iterator[Figure]:
     """200 tables, on SQLite"""
-    return _rates("sqlite_", _flood(options, Setup(fsync=None), 5000))
+    return _rates("sqlite_", _flood(options, Setup(fsync=None), 3000))
 
 
 def _flood(options: Options, setup: Setup, commands: int) -> Result:

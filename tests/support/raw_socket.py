@@ -36,6 +36,7 @@ class RawSocket(socket.socket):
     def read_until(self, wanted):
         heard = b""
         while wanted not in heard:
-            assert (more := self.recv(4096)), f"closed after {heard[-200:]!r}"
+            more = self.recv(4096)
+            assert more, f"closed after {heard[-200:]!r}"
             heard += more
         return heard
