@@ -42,8 +42,17 @@ def test_a_spend_takes_two_taps_from_any_tab(dm, visit):
 
     submit(ana.sheet, {"Story": "I remember my training"})
     expect(ana.sheet).to_be_hidden()
+    expect(ben.page.locator(".tokenflip-ticker")).to_have_text("Ana: I remember my training")
     ben.tab("Ledger")
     expect(ben.entries.filter(has_text="Add 1d6")).to_contain_text("I remember my training")
+
+
+def test_tokens_ask_for_a_tap_only_during_a_session(dm, visit):
+    ana = visit(dm.invite("ana"), SMALL_PHONE)
+    expect(ana.opener("tokens")).to_be_visible()
+    dm.do("end_session")
+    expect(ana.opener("tokens")).to_be_hidden()
+    expect(ana.opener("inspiration")).to_be_visible()
 
 
 def test_the_ticker_covers_no_control_and_back_moves_between_tabs(dm, visit):

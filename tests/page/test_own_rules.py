@@ -53,6 +53,22 @@ def test_house_spends_are_bought_on_a_phone_and_their_dice_drawn(dm, visit):
     ana.shows_pool(2, 7)
 
 
+def test_a_phone_explains_offers_whose_buttons_have_no_room_to(dm, visit):
+    house_spend(dm, "Grit", "add", amount="1d10", text="Dig deep.")
+    dm.do("report_roll", roll="own", kind="check", d20s=[8], as_="ana")
+    ana = visit(dm.invite("ana"), SMALL_PHONE)
+
+    def explains_grit(offers):
+        offers.get_by_text("What do these do?").tap()
+        expect(offers.locator("dt:has-text('Grit') + dd")).to_be_visible()
+        expect(offers.locator("dt:has-text('Grit') + dd")).to_contain_text("Dig deep.")
+
+    explains_grit(ana.panel("own"))
+    ana.tap(ana.opener("tokens"))
+    explains_grit(ana.sheet)
+    assert ana.frames("command") == []
+
+
 def test_menus_and_help_tell_this_tables_rules_before_any_form(dm, visit):
     ana = visit(dm.invite("ana"), SMALL_PHONE)
     ana.tab("Story")

@@ -140,6 +140,26 @@ def test_a_declared_spend_that_cannot_be_paid_is_explained(dm, visit):
     ana.shows_pool(1, 1)
 
 
+def test_a_declared_spend_outlasts_a_reload_until_it_is_paid(dm, visit):
+    ana = visit(dm.invite("ana"))
+    form, ticked = ana.roller(), ana.page.locator(".tokenflip-declare label:has(:checked)")
+    ana.unfold("Spend before the roll")
+    fill(form, {"Skill": "Persuasion"})
+    form.get_by_label("Group flashback").check()
+    fill(form, {"Story": "They know my mother"})
+    ana.page.reload()
+    expect(ticked).to_be_visible()
+    expect(form.get_by_label("Boost +1d6")).to_be_visible()
+    record = ana.roll({"Real die": "8"}).locator(".tokenflip-record")
+    expect(record).to_contain_text("Group flashback")
+    expect(record).to_contain_text("They know my mother")
+
+    ana.page.reload()
+    ana.unfold("Spend before the roll")
+    expect(form.get_by_label("Boost +1d6")).to_be_visible()
+    expect(ticked).to_have_count(0)
+
+
 def test_a_roll_closes_when_its_time_runs_out_on_the_servers_clock(dm, visit):
     dm.do("report_roll", roll="r", kind="check", d20s=[8], as_="ana")
     ana = visit(dm.invite("ana"))

@@ -52,6 +52,15 @@ def test_a_dm_plays_from_jupyterlab(lab, browser, start_server, client, wire):
     chidi.until(lambda frame: frame.get("entry", {}).get("op") == "approve")
     assert chidi.view["players"]["chidi"]["inspiration"] == 1
 
+    # A spend by hand takes two presses.
+    panel.locator("[data-opens=tokens]").click()
+    press(panel.locator(".tokenflip-sheet"), "Boost +1d6")
+    expect(panel.locator(".tokenflip-todo")).to_contain_text("Add 1d6")
+    shows_pool(4, 2)
+    dm.undo(dm.history(limit=1)[-1])
+    shows_pool(3, 3)
+    press(panel.locator(".tokenflip-sheet"), "Close")
+
     # Letters typed at a list or a button are no commands of Jupyter's.
     for control in (panel.get_by_label("Playing as"), panel.locator("nav button").first):
         control.focus()

@@ -19,7 +19,7 @@ export function byHand(seat, currency, { close, more }) {
   /** @type {Map<number, Entry>} */
   const heard = new Map();
   const story = storyInput(seat, currency);
-  const tier = groupTierField();
+  const tier = groupTierField(seat);
   const refused = h("p.tokenflip-empty", { hidden: true });
   const offers = offerGroup(
     seat,

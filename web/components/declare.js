@@ -4,17 +4,22 @@ import { h, redrawn } from "./dom.js";
 import { t } from "./i18n.js";
 import { inquiry } from "./kit/inquiry.js";
 import { live } from "./kit/live.js";
+import { remembered } from "./kit/memory.js";
 import { offerFace, offerGroup, offerKey, spendOf, storyInput } from "./offer.js";
 
 /**
  * Spends to tick before a roll. Nothing is paid until they travel with its report.
  * @param {Seat} seat
  * @param {Upcoming} upcoming
- * @param {{compact?: boolean}} [look]
+ * @param {object} [options]
+ * @param {boolean} [options.compact]
+ * @param {boolean} [options.lasting] What is ticked outlasts a reload, until `forget` is called.
  */
-export function declarePicker(seat, upcoming, { compact = false } = {}) {
-  /** @type {Offer[]} */
-  let offers = [];
+export function declarePicker(seat, upcoming, { compact = false, lasting = false } = {}) {
+  /** @type {ReturnType<typeof remembered<{offers: Offer[], story?: string}>> | undefined} */
+  const draft = lasting ? remembered(seat, "declared", { draft: true }) : undefined;
+  const earlier = draft?.get();
+  let offers = earlier?.offers ?? [];
   /** @type {Map<string, RollSpend>} By spend, since one size of Boost replaces another. */
   let ticked = new Map();
   const story = storyInput(seat);
@@ -48,6 +53,14 @@ export function declarePicker(seat, upcoming, { compact = false } = {}) {
     return { element: h("label.tokenflip-offer", box, face), show };
   }
 
+  function keep() {
+    draft?.set({ offers: offers.filter(({ command }) => isTicked(command)), story: story.read() });
+  }
+
+  function forget() {
+    draft?.set(undefined);
+  }
+
   function render() {
     story.input.hidden = !ticked.size;
     group.show(offers);
@@ -70,16 +83,22 @@ export function declarePicker(seat, upcoming, { compact = false } = {}) {
       // A tick outlasts a dip in the pool: if it cannot be paid when the die falls, the roll will say so.
       const kept = offers.filter(({ command }) => isTicked(command) && !keys.includes(offerKey(command)));
       offers = [...answer, ...kept];
+      if (draft?.get()) keep();
       render();
     },
   });
-  render();
+  element.addEventListener("input", keep);
+  setDeclared(offers.map(({ command }) => ({ ...command, story: earlier?.story })));
 
   return Object.assign(element, {
     /** @returns {RollSpend[]} */
     declared: () => [...ticked.values()].map((command) => ({ ...command, story: story.read() })),
     setDeclared,
-    clear: () => setDeclared([]),
+    forget,
+    clear() {
+      forget();
+      setDeclared([]);
+    },
     /** @param {Upcoming} next */
     setUpcoming(next) {
       upcoming = next;

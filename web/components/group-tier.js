@@ -11,10 +11,14 @@ export function isGroupFlashback({ command }) {
   return command.op === "group_flashback";
 }
 
-/** A group flashback is offered at the spender's own tier. This picks another. */
-export function groupTierField() {
+/**
+ * A group flashback is offered at the spender's own tier. This picks another.
+ * @param {Seat} seat
+ */
+export function groupTierField(seat) {
+  const usual = t(seat.role === "dm" ? "Form.flashback.UsualTier" : "Roll.OwnTier");
   const field = selectField(t("Roll.GroupTier"), {});
-  field.list?.([["", t("Form.flashback.UsualTier")], ...choices("tier").map(withoutHelp)]);
+  field.list?.([["", usual], ...choices("tier").map(withoutHelp)]);
   field.element.classList.add("tokenflip-group-tier");
   return field;
 }

@@ -1,5 +1,6 @@
 /** @import { Seat } from "../client/seat.js" */
 import { h } from "./dom.js";
+import { glossary } from "./glossary.js";
 import { guided } from "./guide.js";
 import { t } from "./i18n.js";
 
@@ -15,16 +16,16 @@ export function helpView(seat) {
     ];
     return [
       ...topics.map(({ title, text }) => part(title, h("p", text))),
-      glossary(
+      listed(
         t("Help.OnRoll"),
         options.filter((option) => option.on_roll),
       ),
-      glossary(
+      listed(
         t("Help.Otherwise"),
         options.filter((option) => !option.on_roll),
       ),
       ...graded.map((term) =>
-        glossary(
+        listed(
           t(`Help.${term}`),
           choices[term].map(({ label, ...grade }) => ({ name: label, ...grade })),
         ),
@@ -35,14 +36,10 @@ export function helpView(seat) {
 
 /**
  * @param {string} title
- * @param {{name: string, help?: string, price?: string}[]} terms
+ * @param {Parameters<typeof glossary>[0]} terms
  */
-function glossary(title, terms) {
-  const rows = terms.flatMap(({ name, help, price }) => [
-    h("dt", h("strong", name), h("span.tokenflip-price", price)),
-    h("dd", help),
-  ]);
-  return terms.length > 0 && part(title, h("dl", rows));
+function listed(title, terms) {
+  return terms.length > 0 && part(title, glossary(terms));
 }
 
 /**

@@ -5,6 +5,7 @@
 /** @import { Child } from "./dom.js" */
 import { Refusal } from "../client/refusal.js";
 import { h, keyed, redrawn } from "./dom.js";
+import { glossary } from "./glossary.js";
 import { t } from "./i18n.js";
 import { onPress } from "./kit/buttons.js";
 import { remembered } from "./kit/memory.js";
@@ -30,6 +31,7 @@ const ON_ONE_LINE = 4;
  */
 export function offerGroup(seat, { label, compact = false, control }, ...extras) {
   const list = h("div.tokenflip-contents");
+  const key = explanations();
   const more = t("Roll.Unfold");
   const toggle = h(
     "button.tokenflip-unfold",
@@ -41,6 +43,7 @@ export function offerGroup(seat, { label, compact = false, control }, ...extras)
     { role: "group", "aria-label": label, "data-folded": compact, hidden: true },
     list,
     compact && toggle,
+    key.element,
     ...extras,
   );
   const showControls = keyed(list, (_key, /** @type {Ranked} */ first) => {
@@ -64,7 +67,31 @@ export function offerGroup(seat, { label, compact = false, control }, ...extras)
   function show(offers) {
     element.hidden = !offers.length;
     element.toggleAttribute("data-needs-story", seat.view.settings.require_story);
-    showControls(ranked(offers).map((each) => [offerKey(each.offer.command), each]));
+    const ranks = ranked(offers);
+    showControls(ranks.map((each) => [offerKey(each.offer.command), each]));
+    key.show(ranks.filter(({ larger }) => !larger).map(({ offer }) => offer));
+  }
+
+  return { element, show };
+}
+
+/** What each offer does, for where its button has no room to say. A phone has no tooltips. */
+function explanations() {
+  /** @type {Offer[]} */
+  let offers = [];
+  const body = h("div");
+  const draw = redrawn(body, glossary);
+  const element = h(
+    "details.tokenflip-more.tokenflip-explanations",
+    { ontoggle: () => show(offers) },
+    h("summary", t("Roll.Explain")),
+    body,
+  );
+
+  /** @param {Offer[]} latest */
+  function show(latest) {
+    offers = latest;
+    draw(element.open ? offers.map(({ label, help }) => ({ name: label, help })) : []);
   }
 
   return { element, show };

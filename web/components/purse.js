@@ -44,8 +44,10 @@ export function purse(seat, { more } = {}) {
   const award = choices.opener("award", t("Purse.AwardTitle"), (close) => quickAward(seat, close));
   award.append(t("Purse.Award"));
 
-  const own = live(seat, "tokenflip-own", [points, spare, burdens, award], ({ players, settings }) => {
+  const own = live(seat, "tokenflip-own", [points, spare, burdens, award], (view) => {
+    const { players, settings, session } = view;
     const player = players[seat.player ?? ""];
+    tokens.hidden = !session.open;
     points.hidden = !player || !settings.stacking;
     spare.hidden = !player?.spare || !settings.stacking || !settings.pass_spare;
     burdens.hidden = !player?.burdens;

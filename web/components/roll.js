@@ -31,7 +31,7 @@ export function rollPanel(seat, id, { summary = false, compact = false, more } =
     roll ? [summary && rollSummary(roll, seat.view), rollRecord(roll, seat.view)] : [],
   );
   const story = storyInput(seat, `roll ${id}`);
-  const tier = groupTierField();
+  const tier = groupTierField(seat);
   const controls = rollControls(seat, id);
   const offers = offerGroup(
     seat,

@@ -17,8 +17,11 @@ export function spendMenu(seat, { options } = {}) {
       .map((option) => ({
         label: option.name,
         hint: h("span", h("b", option.price), " ", option.help),
-        open: (/** @type {() => void} */ onDone) =>
+        open: (/** @type {() => void} */ onDone) => [
+          // On a phone, the button that opened it has scrolled away.
+          h("strong", option.name),
           inUse(spendForm(seat, option, guide, { ...options?.(option.op), onDone })),
+        ],
       }));
     return items.length > 0 && menu(seat, items);
   });

@@ -41,7 +41,8 @@ export function entryRow(seat, entry, page) {
   const element = h(
     "li.tokenflip-entry",
     { "data-op": entry.op, "data-side": entry.player === undefined ? "dm" : "players" },
-    h("div.tokenflip-row", h("p", h("span", entry.text), told, time), undo, mark, telling),
+    h("p", h("span", entry.text), told),
+    h("div.tokenflip-row", time, mark, telling, undo),
   );
 
   /** @param {Recalled} recalled */

@@ -35,8 +35,13 @@ export function roller(seat) {
 function rollForm(seat) {
   const known = habits(seat);
   const fields = rollFields(seat, known);
-  const picker = declarePicker(seat, { kind: "check" });
-  const declare = h("details.tokenflip-more", h("summary", t("Page.Roll.Declare")), picker);
+  const picker = declarePicker(seat, { kind: "check" }, { lasting: true });
+  const declare = h(
+    "details.tokenflip-more",
+    { open: picker.declared().length > 0 },
+    h("summary", t("Page.Roll.Declare")),
+    picker,
+  );
   // Folding it away must not hide a spend that is about to be paid.
   declare.addEventListener("toggle", () => declare.open || picker.clear());
 
@@ -79,6 +84,8 @@ function rollForm(seat) {
   });
   for (const event of ["input", "submit"])
     form.addEventListener(event, () => receipt.replaceChildren(), { capture: true });
+  // A reload before the answer comes must not tick again what this roll has paid for.
+  form.addEventListener("submit", picker.forget, { capture: true });
   return [form, weapons, burdenNote(seat), receipt];
 }
 
