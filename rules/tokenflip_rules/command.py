@@ -102,7 +102,7 @@ class Option(Command, kw_only=True):
     @classmethod
     def check_system(cls, turn: Turn) -> None:
         if cls.op in turn.table.settings.off:
-            raise Refusal("forbidden", f"This table plays without {cls.title()}. The DM can turn it on.")
+            raise turn.played_without(cls.title())
         turn.check_plays(cls.currency)
 
 

@@ -28,9 +28,8 @@ def check_balance(turn: Turn, payer: Seat, currency: Currency, cost: int) -> Non
         )
     check_ever_payable(turn.table.pool, cost)
     short = f"the DM holds {balance}" if payer == DM else f"the players hold {balance}"
-    raise Refusal(
-        "not_enough", f"That costs {cost} and {short}. Choose something cheaper, or let the other side spend."
-    )
+    remedy = "Choose something cheaper, or wait" if balance else "Wait"
+    raise Refusal("not_enough", f"That costs {cost} and {short}. {remedy} for the other side to spend.")
 
 
 def check_ever_payable(pool: Pool, cost: int) -> None:

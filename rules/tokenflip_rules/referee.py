@@ -21,6 +21,7 @@ from .upkeep import UPKEEP
 from .words import DM, Name, Seat
 
 COMMANDS = {rule.op: rule for rule in (*UPKEEP, *OPTIONS)}
+SEATING = {"seat_player", "seat_party"}
 
 if TYPE_CHECKING:
     AnyCommand = Command
@@ -49,13 +50,12 @@ def new_table(name: str) -> Table:
 
 
 def replay(table: Table, outcome: Outcome) -> Table:
-    return _noting_newcomers(changed(table, outcome.changes, outcome.entry.seq), outcome)
+    table = changed(table, outcome.changes, outcome.entry.seq)
+    return _noting_newcomers(table, outcome) if outcome.entry.op in SEATING else table
 
 
 def _noting_newcomers(table: Table, outcome: Outcome) -> Table:
     # Worked out from the entry and not stored in it, so that it holds for ledgers of any age.
-    if outcome.entry.op not in ("seat_player", "seat_party"):
-        return table
     return replace(table, seated=table.seated | dict.fromkeys(outcome.changes["players"], table.seq))
 
 
@@ -68,7 +68,7 @@ def decide(
     """
     turn = Turn(table, acting(table, seat, command.as_player), now, dice, ledger)
     outcome = turn.outcome(command.op, seat, command.take(turn))
-    return _noting_newcomers(turn.table, outcome), outcome
+    return _noting_newcomers(turn.table, outcome) if command.op in SEATING else turn.table, outcome
 
 
 def acting(table: Table, seat: Seat, as_player: str | None) -> Seat:

@@ -64,7 +64,7 @@ class RollSpend(Spend, kw_only=True):
         saving = roll.kind in ("save", "death_save")
         if saving and self.currency == "tokens" and not turn.table.settings.tokens_on_saves:
             raise Refusal(
-                "forbidden", "Tokens do not work on saves here. The DM can turn “Tokens on saves” on."
+                "forbidden", f"Tokens do not work on saves here. {turn.the_dm} can turn “Tokens on saves” on."
             )
 
     def tell(self, effect: RollEffect, table: Table, title: str, was: Roll, roll: Roll) -> str:

@@ -5,7 +5,7 @@ entry, which then has a cover.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec import to_builtins
@@ -19,12 +19,16 @@ from .words import DM, VIEWER, Seat
 _NO_ROLLS: dict[str, Roll | None] = {}
 
 
+def in_sight(roll: Roll, seat: Seat) -> bool:
+    return roll.visibility == "public" or seat == DM or (roll.visibility == "private" and roll.player == seat)
+
+
 def seen_roll(roll: Roll, seat: Seat) -> Roll | None:
-    if seat == DM:
-        return roll
-    if roll.visibility == "blind" or (roll.visibility == "private" and roll.player != seat):
+    if not in_sight(roll, seat):
         return None
-    return replace(roll, target=None, success=roll.forced or None) if _withheld(roll) else roll
+    if seat == DM or roll.target is None or roll.target_visible:
+        return roll
+    return replace(roll, target=None, success=roll.forced or None)
 
 
 # For each part of a table that has secrets: a record as a player or a viewer sees it, if at all.
@@ -92,8 +96,7 @@ def updates(old: Changes, outcome: Outcome) -> list[tuple[Seat, Entry, Json]]:
         return [(VIEWER, outcome.entry, whole)]
     told = [(DM, _heard(outcome, DM), whole)]
     for seat in (VIEWER, *insiders - {DM}):
-        patch = difference(_seen_changes(old, seat), _seen_changes(new, seat))
-        told.append((seat, _heard(outcome, seat), patch))
+        told.append((seat, _heard(outcome, seat), _seen_patch(old, new, whole, seat)))
     return told
 
 
@@ -122,9 +125,17 @@ def _withheld(roll: Roll | None) -> tuple[object, ...] | None:
     return roll.target, roll.success, roll.forced
 
 
-def _seen_changes(changes: Changes, seat: Seat) -> Json:
-    parts: Json = dict(changes)
-    for part, seen in _SEEN.items():
-        if part in parts:
-            parts[part] = {key: held and seen(key, held, seat) for key, held in parts[part].items()}
-    return parts
+def _seen_patch(old: Mapping[str, Any], new: Mapping[str, Any], whole: Json, seat: Seat) -> Json:
+    """`whole`, with the parts that have secrets worked out again from what the seat sees."""
+    patch = {}
+    for part, change in whole.items():
+        if seen := _SEEN.get(part):
+            was, now = {}, {}
+            for key in change:
+                held, record = old[part][key], new[part][key]
+                was[key], now[key] = held and seen(key, held, seat), record and seen(key, record, seat)
+            if shown := difference(was, now):
+                patch[part] = shown
+        else:
+            patch[part] = change
+    return patch

@@ -4,7 +4,7 @@ Records are frozen, and their dicts are never written to: a change makes a new `
 not touch. A field with a default is left out of the JSON while it has that value.
 """
 
-from typing import Any, TypedDict, cast
+from typing import Any, TypedDict
 
 from msgspec import field
 from msgspec.structs import replace
@@ -245,4 +245,4 @@ def excerpt(table: Table, changes: Changes) -> Changes:
             parts[part] = records = {}
             for key in new:
                 records[key] = held.get(key)
-    return cast(Changes, parts)
+    return parts  # type: ignore[return-value]  # `cast` is a call, and every command comes this way.

@@ -4,13 +4,13 @@ A refusal throws the turn away, so a rule may change things and still refuse.
 """
 
 from collections.abc import Mapping, Sequence
-from typing import Any, TypeVar, Unpack, cast
+from typing import Any, TypeVar, Unpack
 
 from .d20 import Dice
 from .ledger import Entry, Flow, Outcome
 from .phrases import listing
 from .refusal import Refusal
-from .sight import seen_roll
+from .sight import in_sight
 from .table import Changes, Player, Roll, Table, changed, excerpt
 from .words import DM, Currency, Seat
 
@@ -51,7 +51,7 @@ class Turn:
         self.seq = table.seq + 1
         self.undo_to: Table | None = table
         self.own_player = None if seat == DM else seat
-        self._changes: dict[str, Any] = {}
+        self._changes: Any = {}  # `Changes`, built up a part at a time.
 
     def change(self, **changes: Unpack[Changes]) -> None:
         self.table = changed(self.table, changes, self.seq)
@@ -64,7 +64,7 @@ class Turn:
     def outcome(self, op: str, by: Seat, text: str) -> Outcome:
         if not self._changes:
             self.change()  # Even an entry that changes no record takes its number.
-        changes = cast(Changes, self._changes)
+        changes: Changes = self._changes
         before = excerpt(self.undo_to, changes) if self.undo_to else None
         entry = Entry(
             self.seq,
@@ -99,20 +99,25 @@ class Turn:
         seat = seat or self.seat
         return "The DM" if seat == DM else self.table.players[seat].name
 
+    @property
+    def the_dm(self) -> str:
+        """How a refusal's advice starts, when the remedy is the DM's."""
+        return "You" if self.seat == DM else "The DM"
+
     def find_player(self, player: str) -> Player:
         return find(self.table.players, player, "player")
 
     def find_roll(self, key: str) -> Roll:
         """A roll that this seat can see. One that it cannot is no different from one never made."""
         roll = self.table.rolls.get(key)
-        if roll is None or seen_roll(roll, self.seat) is None:
+        if roll is None or not in_sight(roll, self.seat):
             raise Refusal("not_found", f"There is no recent roll {key!r} in sight. Choose an open roll.")
         return roll
 
     def check_open(self, roll: Roll) -> None:
         if not roll.open_at(self.now):
             self.check_unlocked(roll)
-            raise Refusal("roll_closed", "That roll is closed. The DM can reopen it.")
+            raise Refusal("roll_closed", f"That roll is closed. {self.the_dm} can reopen it.")
 
     def check_unlocked(self, roll: Roll) -> None:
         if roll.locked:
@@ -120,7 +125,7 @@ class Turn:
 
     def check_session(self) -> None:
         if not self.table.session.open:
-            raise Refusal("no_session", "No session is open. The DM can start one.")
+            raise Refusal("no_session", f"No session is open. {self.the_dm} can start one.")
 
     def check_plays(self, currency: Currency) -> None:
         if currency == "tokens":
@@ -130,12 +135,15 @@ class Turn:
 
     def check_pool(self) -> None:
         if not self.table.settings.pool:
-            raise Refusal("forbidden", "This table plays without the token pool. The DM can turn it on.")
+            raise self.played_without("the token pool")
         self.check_session()
 
     def check_stacking(self) -> None:
         if not self.table.settings.stacking:
-            raise Refusal("forbidden", "This table plays without Inspiration. The DM can turn it on.")
+            raise self.played_without("Inspiration")
+
+    def played_without(self, rule: str) -> Refusal:
+        return Refusal("forbidden", f"This table plays without {rule}. {self.the_dm} can turn it on.")
 
     def put_roll(self, key: str, roll: Roll) -> None:
         """Store the roll that this entry is about. The entry is as secret as the roll."""

@@ -99,7 +99,8 @@ TOPICS = {
     "reactions": Topic(
         "Reactions",
         "An NPC is intensely negative, hostile, indifferent, friendly or intensely positive. Each move along "
-        "that ladder is a step, and its two ends lie side by side.",
+        "that ladder is a step, and its two ends lie side by side. Their tier, 1 to 4, is how mighty they "
+        "are: tier 2 starts at level or challenge rating 5, tier 3 at 11 and tier 4 at 17.",
     ),
     "heir": Topic(
         "Death",

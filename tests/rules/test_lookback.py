@@ -70,12 +70,25 @@ def test_a_recap_tells_a_session_under_its_headings(evening):
     told = [outcome.entry.text for outcome in evening.ledger[-9:]]
     assert recap(evening) == (
         "# The Sunless Citadel: session 1\n\n"
-        f"Day 1000. {told[0]} Rolls made: 1. Tokens flipped: 4.\n\n"
+        f"Day 1000. Session 1 begins with 5 players. Rolls made: 1. Tokens flipped: 4.\n\n"
         f"## NPCs turned\n\n- {told[4]}\n  > Hid her once.\n\n"
         f"## Items gained\n\n- {told[3]}\n\n"
         f"## Inspiration earned\n\n- {told[2]}\n  > Went back.\n  > Into the fire.\n\n"
         f"## Other stories told\n\n- {told[6]}\n  > A lucky gust.\n"
     )
+
+
+@pytest.mark.parametrize("preset", ["stacking", "pool", "2024"])
+@pytest.mark.parametrize("by_trait", [False, True])
+def test_a_recap_tells_of_a_death_under_any_rules(evening, preset, by_trait):
+    evening.dm.use_preset(preset=preset)
+    evening.dm.character_died(player="bob", by_trait=by_trait)
+    assert "## The fallen\n\n- Tytus dies" in recap(evening)
+
+
+def test_a_recap_tells_nobody_what_to_roll(evening):
+    evening.ana.boost(by_hand=True, story="A lunge.")
+    assert "- Ana flips 1 token for Boost +1d6.\n  > A lunge." in recap(evening)
 
 
 def test_an_undo_takes_a_spend_out_of_the_recap_but_never_a_roll(evening):

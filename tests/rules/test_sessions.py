@@ -58,8 +58,19 @@ def test_tokens_are_spent_only_while_a_session_is_open_but_inspiration_at_any_ti
     game.ana.rolls("check", 5)
     with refused("no_session", "The DM can start one"):
         game.ana.boost()
+    with refused("no_session", "You can start one"):
+        game.dm.disadvantage()
     game.ana.inspire(dice=[12])
     assert game.roll.total == 12
+
+
+@pytest.mark.parametrize(
+    ("held", "advice"), [(0, "hold 0. Wait for"), (1, "hold 1. Choose something cheaper")]
+)
+def test_a_side_with_no_tokens_is_told_only_to_wait(game, held, advice):
+    game.deal(held, 4)
+    with refused("not_enough", advice):
+        game.ana.boost(by_hand=True, tokens=2)
 
 
 def test_proposed_alterations_lapse_with_the_session_and_claims_do_not(game):

@@ -257,3 +257,17 @@ def test_undo_brings_back_no_spend_that_a_rules_file_could_not_hold(game, names)
 def test_undo_seats_nobody_past_the_limit(game):
     removal = game.dm.remove_player(player="ana")
     blocked_by(game, removal, game.dm.seat_party(text="\n".join(f"Guest {n},Wren,1" for n in range(46))))
+
+
+def test_a_burden_that_came_too_late_for_its_card_goes_back_once(game):
+    game.ana.alter_scene(cause="mundane", effect="lasting", burden=["bob"])
+    game.dm.approve(proposal=next(iter(game.table.proposals)))
+    report = game.bob.rolls("attack", 15, lucky=True, dice=[1, 3])
+    game.bob.lock_roll(why="Its damage is rolled.", shown=["burden"])
+    assert (game.roll.total, game.bob.player.burdens) == (3, 0)
+    assert "waits for the next roll" in game.bob.lock_roll(why="Too late.", shown=[]).text
+    assert (game.roll.d20s, game.roll.rerolled, game.roll.disadvantage) == ((15,), (), False)
+    for again in (lambda: game.bob.lock_roll(why="Again.", shown=[]), lambda: game.dm.undo(entry=report.seq)):
+        with refused("no_effect"):
+            again()
+    assert game.bob.player.burdens == 1

@@ -59,6 +59,8 @@ def for_recap(outcome: Outcome, table: Table, reader: Seat, *, private: bool) ->
 def heading(recalled: Recalled) -> str | None:
     """Where in `HEADINGS` an entry belongs. A proposal has no flow, and is told when it is approved."""
     flows = recalled.entry.flows
+    if recalled.entry.op == "character_died":  # Where Inspiration lifts no heir, it has no flow of its own.
+        return "character_died"
     if flows and flows[-1].op in HEADINGS:
         return flows[-1].op
     return "other" if flows and recalled.story else None
@@ -83,13 +85,14 @@ class Recapper:
             self._opening = entry
         self._tokens += sum(flow.tokens for flow in entry.flows)
         key = heading(recalled)
+        text = entry.text.removesuffix(entry.todo or "").rstrip()  # Those dice were rolled long ago.
         if self._session is None:
             self._tallies.add(recalled)
             if key and (key != "award" or recalled.story):  # The totals tell of the rest.
                 when = f"Session {entry.session}: " if entry.session else ""
-                self._sections[key].add(Deed(when + entry.text, recalled.story))
+                self._sections[key].add(Deed(when + text, recalled.story))
         elif key:
-            self._sections[key].add(Deed(entry.text, recalled.story))
+            self._sections[key].add(Deed(text, recalled.story))
 
     def recap(self, day: Callable[[float], str]) -> Recap:
         """`day` turns seconds since 1970 into the reader's date."""
@@ -101,7 +104,7 @@ class Recapper:
             opening = f"{sessions} since {day(self._opening.at)}. " if self._opening else ""
         else:
             title = f"session {self._session}"
-            opening = f"{day(self._opening.at)}. {self._opening.text} " if self._opening else ""
+            opening = f"{day(self._opening.at)}. {_first_sentence(self._opening)} " if self._opening else ""
         summary = f"{opening}Rolls made: {self._rolls}. Tokens flipped: {self._tokens}."
         return Recap(f"{self._table.name}: {title}", summary, tuple(sections))
 
@@ -113,6 +116,11 @@ class Recapper:
         if tally.lost:
             done.append(f"lost {tally.lost}")
         return Deed(f"{tally.name} {listing(done)}.")
+
+
+def _first_sentence(start: Entry) -> str:
+    """The rest tells of the deal, which would read as how things stand now."""
+    return start.text.partition(".")[0] + "."
 
 
 class _Latest:

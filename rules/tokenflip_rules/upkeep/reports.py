@@ -26,7 +26,7 @@ else:
     Declared = reduce(or_, ROLL_SPENDS)
 
 RECENT = 20
-FORGOTTEN_AT_ONCE = 8
+FORGET_EVERY = 8  # Reports.
 LATE_AFTER = 30
 DEATH_SAVE_TARGET = 10
 OPENING = "The DM's"
@@ -63,7 +63,11 @@ class ReportRoll(Command, tag="report_roll"):
     def play(self, turn: Turn) -> str:
         if self.roll in turn.table.rolls:
             raise Refusal("invalid", f"The roll {self.roll!r} has been reported already. Use a new id.")
-        _make_room(turn)
+        held = len(turn.table.rolls)
+        if held > RECENT and (held - RECENT) % FORGET_EVERY == 0:
+            _forget_old_rolls(turn)
+        if held >= limits.OPEN_ROLLS_A_SEAT:
+            _check_room_for_roll(turn)
         roll = self.unthrown(turn)
         if self.real_dice and self.d20s:
             roll = lay_out(roll, self.fitting_counts(turn, roll), turn.dice)
@@ -153,14 +157,15 @@ class ReportRoll(Command, tag="report_roll"):
         return reason
 
 
-def _make_room(turn: Turn) -> None:
-    """Forget closed rolls that are no longer recent."""
+def _forget_old_rolls(turn: Turn) -> None:
+    """Those that are closed and no longer recent."""
     rolls = turn.table.rolls
-    if len(rolls) < RECENT + FORGOTTEN_AT_ONCE:
-        return
     older = islice(rolls.items(), len(rolls) - RECENT + 1)
     if forgotten := [key for key, roll in older if not roll.open_at(turn.now)]:
         turn.change(rolls=dict.fromkeys(forgotten))
-    if len(rolls) >= limits.OPEN_ROLLS_A_SEAT:
-        own = [roll for roll in rolls.values() if roll.roller == turn.seat and roll.open_at(turn.now)]
-        limits.check_room(own, limits.OPEN_ROLLS_A_SEAT, "open rolls for each seat", "Resolve some, or wait.")
+
+
+def _check_room_for_roll(turn: Turn) -> None:
+    player, now = turn.own_player, turn.now
+    own = [roll for roll in turn.table.rolls.values() if roll.player == player and roll.open_at(now)]
+    limits.check_room(own, limits.OPEN_ROLLS_A_SEAT, "open rolls for each seat", "Resolve some, or wait.")

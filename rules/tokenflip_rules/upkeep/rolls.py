@@ -6,6 +6,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from .. import d20, limits
+from ..burdens import take_back_burden
 from ..command import Command
 from ..refusal import Refusal
 from ..table import Roll
@@ -35,16 +36,22 @@ class LockRoll(Command, tag="lock_roll"):
 
     roll: Id
     why: Sentence
-    shown: Annotated[tuple[Id, ...], Meta(max_length=limits.SPENDS_A_ROLL)] | None = None
+    shown: Annotated[tuple[Id, ...], Meta(max_length=limits.SPENDS_A_ROLL + 1)] | None = None
 
     def play(self, turn: Turn) -> str:
         roll = _own_roll(turn, self.roll)
         late = [key for key in roll.spends if self.shown is not None and key not in self.shown]
         unshown = tuple(dict.fromkeys((*roll.unshown, *late)))
-        if roll.locked and unshown == roll.unshown:
+        # Spends may have used the burden's die, so they are undone first.
+        unborne = roll.burdened and not roll.spends and self.shown is not None and "burden" not in self.shown
+        if roll.locked and unshown == roll.unshown and not unborne:
             raise Refusal("no_effect", "That roll is closed for good already. Nothing needs doing.")
+        text = f"{turn.title(roll, dm=OPENING)} takes no more spends. {self.why}"
+        if unborne:
+            roll = take_back_burden(turn, roll)
+            text += f" The burden came too late for it, and waits for the next roll: {d20.reading(roll)}."
         turn.put_roll(self.roll, replace(roll, open=False, locked=roll.locked or self.why, unshown=unshown))
-        return f"{turn.title(roll, dm=OPENING)} takes no more spends. {self.why}"
+        return text
 
 
 class ReopenRoll(Command, tag="reopen_roll"):

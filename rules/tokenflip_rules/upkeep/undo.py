@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from .. import d20, inspiration, limits
 from ..command import Command
 from ..ids import folded
-from ..ledger import Flow, Outcome
+from ..ledger import Entry, Flow, Outcome
 from ..patches import Json
 from ..refusal import Refusal
 from ..settings import HouseSpend
@@ -68,7 +68,7 @@ class Undo(Command, tag="undo"):
             )
         if target.entry.session < turn.table.session.number:
             raise Refusal("conflict", "That entry belongs to an earlier session. Make a correction instead.")
-        if any(outcome.entry.undoes == self.entry for outcome in later):
+        if any(_took_back(outcome, target.entry) for outcome in later):
             raise Refusal("no_effect", f"Entry {self.entry} has been undone already. Choose another.")
 
         _check_same_people(turn.table, target)
@@ -91,6 +91,14 @@ class Undo(Command, tag="undo"):
         return f"The DM undoes entry {self.entry}: {target.entry.text}" + "".join(
             f" {name} is back, and needs a new link." for name in back
         )
+
+
+def _took_back(later: Outcome, entry: Entry) -> bool:
+    """Of all that lock a roll, only one that gives its burden back changes a player."""
+    gave_burden_back = later.entry.op == "lock_roll" and "players" in later.changes
+    return later.entry.undoes == entry.seq or (
+        gave_burden_back and entry.op == "report_roll" and entry.roll == later.entry.roll
+    )
 
 
 def _check_same_people(table: Table, target: Outcome) -> None:
