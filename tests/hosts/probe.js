@@ -122,6 +122,17 @@
     shown: () =>
       Object.fromEntries(controls().map((each) => [nameOf(each), each.hasAttribute("data-guarded")])),
 
+    /** A roll asks for its offers only while it is on screen. */
+    async lookAtRolls() {
+      for (const roll of document.querySelectorAll(
+        "[data-roll][data-open]:not(:has(.tokenflip-offers:not([hidden])))",
+      )) {
+        if (!roll.checkVisibility()) continue;
+        roll.scrollIntoView({ block: "center", behavior: "instant" });
+        await probe.settle(SEEN_MS, true);
+      }
+    },
+
     /** Bring a control into view, ready to be pressed, and return where it is. */
     async aim(name) {
       const named = controls().filter((each) => nameOf(each) === name);

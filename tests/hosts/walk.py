@@ -142,6 +142,7 @@ class Walk:
         if spot := self.aim(name):
             return spot
         self.page.keyboard.press("Escape")
+        self.page.evaluate("probe.lookAtRolls()")
         tabs = [tab for tab in self.guarded if tab.startswith("nav")]
         for opener in dict.fromkeys([*self.openers_of[name], *tabs]):
             usable = opener != name and opener not in trail and not self.guarded[opener]

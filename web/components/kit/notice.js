@@ -5,11 +5,13 @@ import { screenEvents } from "./readiness.js";
 
 const ROWS = ".tokenflip-actions, .tokenflip-row, .tokenflip-offers";
 
-/** @type {{element: HTMLElement, root: Element | null, tone: string} | undefined} */
+/** @type {{element: HTMLElement, root: Element | null, tone: string, left?: boolean} | undefined} */
 let current;
 
 screenEvents.addEventListener("action", () => dismiss());
-screenEvents.addEventListener("survey", () => current?.element.checkVisibility() === false && float());
+// Whoever has scrolled away from a notice has read it, and is not pulled back.
+screenEvents.addEventListener("looked", () => current && (current.left = !isInSight(current.element)));
+screenEvents.addEventListener("shifted", keepInSight);
 
 /**
  * Find where `control`'s notices go. Call it at the press: the control may be gone when the answer comes.
@@ -28,6 +30,11 @@ export function noticeFor(control) {
   };
 }
 
+function keepInSight() {
+  if (!current || current.left || current.element.popover || isInSight(current.element)) return;
+  if (!reveal(current.element)) float();
+}
+
 /** @param {"plain"} [only] Leave a refusal where it is. */
 export function dismiss(only) {
   if (only && current?.tone !== only) return;
@@ -43,11 +50,14 @@ export function dismiss(only) {
 export function reveal(element) {
   return /** @type {const} */ (["nearest", "center"]).some((block) => {
     element.scrollIntoView({ block, behavior: "instant" });
-    const { left, width, top, bottom } = element.getBoundingClientRect();
-    return [top + 1, bottom - 1].every((y) =>
-      element.contains(document.elementFromPoint(left + width / 2, y)),
-    );
+    return isInSight(element);
   });
+}
+
+/** @param {Element} element */
+function isInSight(element) {
+  const { left, width, top, bottom } = element.getBoundingClientRect();
+  return [top + 1, bottom - 1].every((y) => element.contains(document.elementFromPoint(left + width / 2, y)));
 }
 
 /** A notice that has no place beside its control goes above everything. */

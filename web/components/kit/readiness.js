@@ -50,7 +50,10 @@ const causes = new Set();
 let observer;
 let repaint = 0;
 
-/** Tells of each survey, and of each action that a person takes and that counts. */
+/**
+ * `action`: the person has pressed, typed or chosen something. `looked`: they may have changed what is on screen.
+ * `shifted`: something else may have.
+ */
 export const screenEvents = new EventTarget();
 
 /**
@@ -214,7 +217,7 @@ function survey() {
     guard.placedAt = Math.max(guard.placedAt, now + (awaited ? GLIMPSE_MS : SEEN_MS));
   }
   paint();
-  screenEvents.dispatchEvent(new Event("survey"));
+  screenEvents.dispatchEvent(new Event(byPerson ? "looked" : "shifted"));
 }
 
 /** Mark what would ignore a press just now, for screen readers and other tools that wait for a control. */
