@@ -85,7 +85,7 @@ def test_history_missed_entries_and_undo_have_a_reach(dm, wire):
 
 def test_a_roll_has_a_limit_of_d20s(dm):
     refusal = dm.attempt("report_roll", roll="x", kind="check", d20s=[1] * (table_limits.D20S_A_ROLL + 1))
-    assert "`d20s`" in refusal["message"]
+    assert refusal["message"] == f"“d20” takes at most {table_limits.D20S_A_ROLL}."
 
 
 def test_a_seat_has_a_limit_of_keys_until_they_are_revoked(dm):
