@@ -16,6 +16,7 @@ from .table import Roll
 Dice = Callable[[int], int]  # Rolls one die with that many faces.
 
 SUCCEEDED = "That roll has succeeded already. Spend on another roll."
+_WORST_FIRST = {False: 0, None: 1, True: 2}
 
 
 def wanted_d20s(roll: Roll) -> int:
@@ -65,8 +66,8 @@ def total(roll: Roll, natural: int) -> int:
 
 def throw(roll: Roll, dice: Dice) -> Roll:
     """Roll the d20s that the flags call for and that are not there yet, and settle the result."""
-    for _ in range(missing_d20s(roll)):
-        roll = put_d20(roll, len(roll.d20s), dice(20), dice)
+    for place in range(len(roll.d20s), wanted_d20s(roll)):
+        roll = put_d20(roll, place, dice(20), dice)
     return settle(roll)
 
 
@@ -102,24 +103,27 @@ def with_one_more_d20(roll: Roll) -> Roll:
 
 def rank(roll: Roll, natural: int) -> tuple[int, int]:
     """Orders the faces of the d20 from worst to best for this roll. Faces that come out alike are equal."""
-    return {False: 0, None: 1, True: 2}[automatic(roll, natural)], total(roll, natural)
+    return _WORST_FIRST[automatic(roll, natural)], face(roll, natural)
 
 
 def check_room_to_improve(roll: Roll) -> None:
     """Refuse a better d20 where the die in sight shows that there is nothing to gain."""
-    if roll.critical or roll.natural == 20:
-        raise Refusal("no_effect", f"That is a natural {roll.natural} already. Spend on another roll.")
+    natural = roll.natural
+    if roll.critical or natural == 20:
+        raise Refusal("no_effect", f"That is a natural {natural} already. Spend on another roll.")
     # A hit can still become a critical, and a death save a 20.
     if roll.success and roll.kind not in ("attack", "death_save"):
         raise Refusal("no_effect", SUCCEEDED)
-    if rank(roll, 20) <= rank(roll, roll.natural):
+    if face(roll, 20) == face(roll, natural) and automatic(roll, 20) == automatic(roll, natural):
         raise Refusal("no_effect", "No d20 counts for more on that roll. Spend on another roll.")
 
 
 def check_advantage_can_help(roll: Roll, helped: Roll, *, inspired: bool) -> None:
     check_room_to_improve(roll)
     # This may be the first of two steps to advantage, but only Inspiration takes disadvantage away.
-    at_best = replace(helped, advantage=True, disadvantage=helped.disadvantage and not inspired)
+    at_best = helped
+    if helped.disadvantage or not helped.advantage:
+        at_best = replace(helped, advantage=True, disadvantage=helped.disadvantage and not inspired)
     if not missing_d20s(at_best) and rank(roll, keep(at_best, roll.d20s)) <= rank(roll, roll.natural):
         raise Refusal("no_effect", "The dice are already rolled, and would come out no better. Try a Boost.")
 
@@ -138,10 +142,11 @@ def result(roll: Roll) -> str:
 
 
 def reading(roll: Roll) -> str:
-    die = face(roll, roll.natural)
-    bounded = "" if die == roll.natural else f" as {die}"
+    natural = roll.natural
+    die = face(roll, natural)
+    bounded = "" if die == natural else f" as {die}"
     if len(roll.d20s) > 1:
-        shown = f"the d20s show {listing(roll.d20s)}, and the {roll.natural} counts{bounded}"
+        shown = f"the d20s show {listing(roll.d20s)}, and the {natural} counts{bounded}"
     else:
-        shown = f"the d20 shows {roll.natural}{bounded and f', which counts{bounded}'}"
+        shown = f"the d20 shows {natural}{bounded and f', which counts{bounded}'}"
     return f"{shown}, for a total of {result(roll)}"

@@ -31,7 +31,7 @@ class RollEffect(Record):
         return roll
 
     def check_worth(self, seen: Roll, amended: Roll, *, inspired: bool) -> None:
-        """Refuse what the spender can see is useless. `inspired`: they hold Inspiration for a second step."""
+        """Refuse what the spender can see is useless. `inspired`: they could go on to lift disadvantage."""
         raise NotImplementedError
 
     def throw(self, amended: Roll, dice: Dice) -> Roll:

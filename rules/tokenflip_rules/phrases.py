@@ -1,6 +1,7 @@
 """Small pieces of English, shared by entries and refusals."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from .words import Currency
 
@@ -18,6 +19,7 @@ def listing(things: Iterable[object], joint: str = "and") -> str:
     return f"{', '.join(most)} {joint} {last}" if most else last
 
 
+@cache
 def readable(name: str) -> str:
     """Makes "Plan magic" of `plan_magic`."""
     return name.replace("_", " ").capitalize()

@@ -88,12 +88,7 @@ class RollSpend(Spend, kw_only=True):
         return effect, effect.amend(roll)
 
     def check_worth(self, turn: Turn, effect: RollEffect, seen: Roll, amended: Roll) -> None:
-        spender = turn.table.players.get(turn.seat)
-        settings = turn.table.settings
-        inspired = bool(
-            spender and spender.inspiration and settings.stacking and "inspire" not in settings.off
-        )
-        effect.check_worth(seen, amended, inspired=inspired)
+        effect.check_worth(seen, amended, inspired=amended.disadvantage and _can_inspire(turn))
 
     def spend_on(self, turn: Turn, key: str, was: Roll, *, declared: bool) -> str:
         effect, roll = self.prepare(turn, was, declared=declared)
@@ -144,3 +139,8 @@ class RollSpend(Spend, kw_only=True):
         roll = turn.find_roll(self.roll)
         turn.check_open(roll)
         return self.spend_on(turn, self.roll, roll, declared=False)
+
+
+def _can_inspire(turn: Turn) -> bool:
+    spender, settings = turn.table.players.get(turn.seat), turn.table.settings
+    return bool(spender and spender.inspiration and settings.stacking and "inspire" not in settings.off)

@@ -128,18 +128,12 @@ class Turn:
             raise Refusal("no_session", f"No session is open. {self.the_dm} can start one.")
 
     def check_plays(self, currency: Currency) -> None:
+        """Tokens need a session too."""
         if currency == "tokens":
-            self.check_pool()
-        else:
-            self.check_stacking()
-
-    def check_pool(self) -> None:
-        if not self.table.settings.pool:
-            raise self.played_without("the token pool")
-        self.check_session()
-
-    def check_stacking(self) -> None:
-        if not self.table.settings.stacking:
+            if not self.table.settings.pool:
+                raise self.played_without("the token pool")
+            self.check_session()
+        elif not self.table.settings.stacking:
             raise self.played_without("Inspiration")
 
     def played_without(self, rule: str) -> Refusal:

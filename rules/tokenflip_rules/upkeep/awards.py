@@ -16,7 +16,7 @@ class Award(Command, tag="award"):
     everyone: bool = False
 
     def play(self, turn: Turn) -> str:
-        turn.check_stacking()
+        turn.check_plays("inspiration")
         if self.everyone == (self.player is not None):
             raise Refusal("invalid", "Name the `player` to award, or else set `everyone`.")
         if self.player:

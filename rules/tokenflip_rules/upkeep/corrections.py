@@ -13,7 +13,7 @@ class AdjustPool(Command, tag="adjust_pool"):
     dm: Difference = 0
 
     def play(self, turn: Turn) -> str:
-        turn.check_pool()
+        turn.check_plays("tokens")
         was = turn.table.pool
         pool = Pool(was.players + self.players, was.dm + self.dm)
         if pool == was:
@@ -35,7 +35,7 @@ class AdjustInspiration(Command, tag="adjust_inspiration"):
     points: Difference
 
     def play(self, turn: Turn) -> str:
-        turn.check_stacking()
+        turn.check_plays("inspiration")
         player = turn.find_player(self.player)
         if not self.points:
             raise Refusal("no_effect", "That changes nothing. Give the points as a difference, such as -1.")
