@@ -54,8 +54,10 @@ def test_settings_reasons_and_a_preset_that_first_says_what_it_takes(dm, visit):
     ]
 
     form = house_rules(screen, "Presets").locator("form")
+    expect(form.get_by_text("Hold one at most")).to_be_in_viewport()
     fill(form, {"Heroic Inspiration (2024)": True})
     expect(form).to_contain_text("Ana loses 2 Inspiration to the cap of 1.")
+    expect(form.locator(".tokenflip-preview")).to_be_in_viewport()
     submit(form)
     expect(screen.page.get_by_role("alert")).to_contain_text("This takes 2 Inspiration from the party.")
     submit(form)
