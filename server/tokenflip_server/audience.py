@@ -10,6 +10,7 @@ from .outbox import Outbox
 from .sockets import Close, Socket
 from .welcome import Welcomes
 
+KEEP_WELCOMES_SECONDS = 10
 NO_SEAT = "That key opens no seat at this table. Check the link, or ask the DM for a new one."
 
 Frames = dict[Seat, bytes]  # A seat that is not in it gets the viewer's.
@@ -18,10 +19,19 @@ Frames = dict[Seat, bytes]  # A seat that is not in it gets the viewer's.
 class Audience:
     def __init__(self) -> None:
         self.sockets: list[Socket] = []
-        self.welcomes = Welcomes()
         self.has_gathered = False  # Someone with a key has come.
         self._outboxes: dict[Outbox, Seat] = {}  # All that an update needs of each socket.
         self._untold: Frames | None = None
+        self._welcomes: Welcomes | None = None
+
+    def welcomes(self) -> Welcomes:
+        """Kept until the table changes, or its sockets stop arriving."""
+        self._welcomes = self._welcomes or Welcomes()
+        return self._welcomes
+
+    def forget_stale_welcomes(self, now: float) -> None:
+        if self._welcomes and now - self._welcomes.used_at > KEEP_WELCOMES_SECONDS:
+            self._welcomes = None
 
     def add(self, socket: Socket) -> None:
         self.sockets.append(socket)
@@ -42,7 +52,7 @@ class Audience:
         size = len(frames[VIEWER]) * len(self._outboxes)
         if untold := self._untold:
             frames = {seat: _for(seat, untold) + _for(seat, frames) for seat in untold | frames}
-        self._untold = frames
+        self._untold, self._welcomes = frames, None
         return size
 
     def flush(self) -> None:
@@ -65,7 +75,7 @@ class Audience:
 
     async def resynchronise(self, campaign: Campaign) -> None:
         for socket in [socket for socket in self.sockets if not socket.gone]:
-            socket.send_large(await self.welcomes.again(socket, campaign))
+            socket.send_large(await self.welcomes().again(socket, campaign))
 
 
 def _for(seat: Seat, frames: Frames) -> bytes:

@@ -134,4 +134,4 @@ async def _welcome(socket: Socket, room: Room, hello: Hello) -> None:
         if not socket.gone:
             socket.outbox.hold(budget.unsent)  # Updates from while it waited are in the view.
             ledger = room.ledger(socket.seat, budget)
-            socket.send_welcome(await room.audience.welcomes.first(socket, room.campaign, ledger, hello))
+            socket.send_welcome(await room.audience.welcomes().first(socket, room.campaign, ledger, hello))

@@ -118,7 +118,7 @@ class Room:
 
     def idle_for(self, now: float) -> float:
         """Seconds since this last found the room in use."""
-        self.audience.welcomes.forget_stale(now)
+        self.audience.forget_stale_welcomes(now)
         if self.audience.sockets or self._phase is not WAITING or self._has_work():
             self._used_at = now
         return now - self._used_at

@@ -20,18 +20,17 @@ VERSION = version("tokenflip")
 # The parts of a view that can grow large. How a seat sees one of their records depends on no other.
 SECTIONS = ("rolls", "npcs", "proposals", "alterations", "items")
 RECORDS_AT_ONCE = 100
-KEEP_SECONDS = 10
 
 Changed = dict[str, set[str]]  # Ids, by section.
 
 
 class Welcomes:
-    """One table's encoded views, kept for as long as its sockets keep arriving."""
+    """One table's encoded views."""
 
     def __init__(self) -> None:
         self._views: dict[tuple[Seat, bool], framing.Piece] = {}
         self._table: Table | None = None
-        self._used_at = 0.0
+        self.used_at = 0.0
 
     async def first(
         self, socket: Socket, campaign: Campaign, ledger: LedgerReader, hello: Hello
@@ -46,14 +45,10 @@ class Welcomes:
     async def again(self, socket: Socket, campaign: Campaign) -> list[bytes]:
         return await self._frames(socket, campaign.table, _fields(campaign, socket.seat), None)
 
-    def forget_stale(self, now: float) -> None:
-        if self._table and now - self._used_at > KEEP_SECONDS:
-            self._views, self._table = {}, None
-
     async def _frames(
         self, socket: Socket, table: Table, fields: dict[str, Any], changed: Changed | None
     ) -> list[bytes]:
-        self._used_at = began = time.monotonic()
+        self.used_at = began = time.monotonic()
         if table is not self._table:
             self._views, self._table = {}, table
         shared, key = self._views if changed is None else {}, (socket.seat, socket.compress)
