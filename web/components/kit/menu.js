@@ -44,7 +44,8 @@ export function menu(seat, items, ...extras) {
     fill(panel, index >= 0 && content);
     if (index < 0) return;
     content.scrollIntoView({ block: "nearest" });
-    if (items[index].typed) content.querySelector("input")?.focus();
+    if (items[index].typed)
+      /** @type {HTMLElement | null} */ (content.querySelector("input, textarea"))?.focus();
   }
 
   function close() {
