@@ -117,6 +117,9 @@ class Reroll(RollEffect):
 
     def check_worth(self, seen: Roll, amended: Roll, *, inspired: bool) -> None:
         d20.check_room_to_improve(seen)
+        best = max(natural for natural, _ in self.naturals(seen))
+        if d20.rank(seen, best) <= d20.rank(seen, seen.natural):
+            raise Refusal("no_effect", "The other d20 is no better, and would count. Choose another spend.")
 
     def throw(self, amended: Roll, dice: Dice) -> Roll:
         place = self.place(amended)

@@ -111,7 +111,7 @@ class Turn:
         """A roll that this seat can see. One that it cannot is no different from one never made."""
         roll = self.table.rolls.get(key)
         if roll is None or not in_sight(roll, self.seat):
-            raise Refusal("not_found", f"There is no recent roll {key!r} in sight. Choose an open roll.")
+            raise Refusal("not_found", "There is no such recent roll in sight. Choose an open roll.")
         return roll
 
     def check_open(self, roll: Roll) -> None:

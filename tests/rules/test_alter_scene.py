@@ -245,3 +245,12 @@ def test_a_waiting_proposals_price_and_theft_follow_the_table(game):
     game.deal(1, 4)
     with refused("not_enough", "Steal 3"):
         quote_proposal(game.table, "ana", alteration, game.now)
+
+
+def test_a_theft_waits_for_another_bearer_when_its_own_has_left(game):
+    proposal = f"proposal-{game.ana.alter_scene(cause='mundane', effect='lasting', burden=['bob']).seq}"
+    game.dm.remove_player(player="bob")
+    with refused("not_found", "has left the table"):
+        game.dm.approve(proposal=proposal)
+    game.dm.approve(proposal=proposal, burden=["cy"])
+    assert game.cy.player.burdens == 1

@@ -230,3 +230,12 @@ def test_a_name_means_one_spend_and_there_is_a_limit(game):
         make(game, "story", spend=None, name="!" * (number + 1))
     with refused("invalid", "The limit is 12"):
         make(game, "story")
+
+
+@pytest.mark.parametrize("effect", ["reroll", "reroll_best"])
+@pytest.mark.parametrize(("d20s", "minimum"), [((5, 5), 1), ((3, 9), 10)])
+def test_no_reroll_is_sold_when_the_other_die_would_count_and_is_no_better(game, effect, d20s, minimum):
+    game.dm.set_spend(name="Again", currency="tokens", price=1, effect=effect)
+    game.ana.rolls("check", *d20s, disadvantage=True, minimum=minimum)
+    with refused("no_effect", "The other d20 is no better"):
+        game.ana.spend(spend="again")

@@ -135,6 +135,8 @@ def _check_fellows(turn: Turn, proposer: str, bearers: tuple[str, ...]) -> None:
     for key in bearers:
         if key == proposer:
             raise Refusal("invalid", "A burden never falls on the proposer. Name a fellow player.")
+        if key in turn.table.seated and key not in turn.table.players:
+            raise Refusal("not_found", "A player who was to take a burden has left the table. Name another.")
         if not turn.find_player(key).present:
             raise Refusal("invalid", f"{turn.name(key)} is away. Burden a player who is present.")
 
