@@ -4,7 +4,7 @@ from urllib.request import Request, urlopen
 
 import pytest
 
-from tests.foundry.game import Game
+from tests.foundry.game import Game, Windows
 from tests.foundry.world import World
 from tests.support.loaded_dice import LoadedServer
 from tests.support.relay import Relay
@@ -41,11 +41,16 @@ def dnd5e():
     return "5.3"
 
 
+@pytest.fixture(scope="module")
+def windows(browser):
+    return Windows(browser)
+
+
 @pytest.fixture
-def empty_game(browser, loaded_server, dnd5e):
+def empty_game(windows, loaded_server, dnd5e):
     """A new world and a new table, with no browser open yet."""
     with World(dnd5e) as world:
-        game = Game(browser, world, new_table(loaded_server))
+        game = Game(windows, world, new_table(loaded_server))
         yield game
         game.close()
 

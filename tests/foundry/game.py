@@ -1,9 +1,11 @@
-"""Browsers in a stand-in world, at a real table. Each user has a browser context of their own."""
+"""Browsers in a stand-in world, at a real table. Each user has a browser context to themselves."""
 
 import json
 import time
 import zlib
+from urllib.parse import urljoin
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.presses import without_press_delay
@@ -12,6 +14,10 @@ from tests.support.wire import Wire
 DEADLINE = 30
 expect.set_options(timeout=DEADLINE * 1000)
 API = "game.modules.get('tokenflip').api"
+WINDOW = {"width": 1366, "height": 768}
+
+both_versions = pytest.mark.parametrize("dnd5e", ["5.3", "6.0"])
+version_6 = pytest.mark.parametrize("dnd5e", ["6.0"])
 
 
 def unfolded(place):
@@ -81,31 +87,72 @@ class Card:
         return unfolded(self.element)
 
 
+class Windows:
+    """Opening a window costs far more than loading a world in it, so each passes from test to test."""
+
+    def __init__(self, browser):
+        self.browser, self.spare = browser, []
+
+    def take(self):
+        if self.spare:
+            return self.spare.pop()
+        context = without_press_delay(self.browser.new_context(viewport=WINDOW))
+        context.set_default_timeout(DEADLINE * 1000)
+        return context.new_page()
+
+    def give_back(self, page):
+        # The stylesheet is a page that runs nothing, from which to clear the world's storage.
+        page.goto(urljoin(page.url, "standin.css"))
+        page.evaluate("localStorage.clear()")
+        page.set_viewport_size(WINDOW)
+        self.spare.append(page)
+
+
 class User:
     def __init__(self, game, id):
         self.game, self.id = game, id
-        self.context = game.browser.new_context(viewport={"width": 1366, "height": 768})
-        self.context.set_default_timeout(DEADLINE * 1000)
-        without_press_delay(self.context)
-        self.frames = []
-        self.open()
+        self.frames, self._altered = [], False
+        self._listeners = {"pageerror": self._failed, "console": self._heard, "websocket": self._listen}
+        self._watch(game.windows.take())
+        self.reload()
+
+    @property
+    def context(self):
+        """A clock, a route or a script cannot be taken out again, so no later test gets this window."""
+        self._altered = True
+        return self.page.context
+
+    @property
+    def clock(self):
+        return self.context.clock
 
     def open(self):
-        self.page = self.context.new_page()
-        self.page.on("pageerror", lambda error: self.game.errors.append(f"{self.id}: {error.stack}"))
-        self.page.on("console", self._heard)
-        self.page.on("websocket", self._listen)
+        """Come back after closing the page."""
+        self._watch(self.page.context.new_page())
+        return self.reload()
+
+    def reload(self):
+        self.page.goto(f"{self.game.world.url}?user={self.id}")
+        return self.wait_for("document.body.dataset.ready")
+
+    def leave(self):
+        if self._altered or self.page.is_closed():
+            return self.page.context.close()
+        for event, listener in self._listeners.items():
+            self.page.remove_listener(event, listener)
+        return self.game.windows.give_back(self.page)
+
+    def _watch(self, page):
+        self.page = page
+        for event, listener in self._listeners.items():
+            page.on(event, listener)
         self.tray = self.page.get_by_role("complementary", name="Tokenflip")
         self.dialog = self.page.locator(".roll-configuration")
         self.countdown = self.page.get_by_role("dialog", name="Midi-QOL is waiting")
         self.notifications = self.page.locator("#notifications")
-        self.page.goto(f"{self.game.world.url}?user={self.id}")
-        self.page.wait_for_selector("body[data-ready]")
-        return self
 
-    def reload(self):
-        self.page.close()
-        return self.open()
+    def _failed(self, error):
+        self.game.errors.append(f"{self.id}: {error.stack}")
 
     def _heard(self, message):
         # Chromium itself logs each failed attempt to reach a server that is down.
@@ -153,7 +200,7 @@ class User:
         return self
 
     def stop_time(self):
-        self.page.clock.pause_at(self.run("return Date.now()") / 1000 + 1)
+        self.clock.pause_at(self.run("return Date.now()") / 1000 + 1)
 
     def sees(self, *cards):
         for card in cards:
@@ -254,8 +301,8 @@ class User:
 class Game:
     """`dm` is a bare client on the DM link. An error in any browser's console fails the test at `close`."""
 
-    def __init__(self, browser, world, link):
-        self.browser, self.world, self.link = browser, world, link
+    def __init__(self, windows, world, link):
+        self.windows, self.world, self.link = windows, world, link
         self.dm = Wire(link)
         self.users, self.errors, self.phones = [], [], {}
 
@@ -292,9 +339,11 @@ class Game:
 
     def outlast_backups(self):
         """Let every browser that stands in line for a job reach its turn, and see what it then does."""
-        for user in self.users:
-            if not user.page.is_closed():
-                user.catch_up().run("await standin.timersDone()")
+        present = [user for user in self.users if not user.page.is_closed()]
+        for user in present:
+            user.catch_up().run("window.outlasted = standin.timersDone()")
+        for user in present:
+            user.run("await outlasted")
 
     @property
     def view(self):
@@ -331,7 +380,7 @@ class Game:
 
     def close(self):
         for user in self.users:
-            user.context.close()
+            user.leave()
         for client in (self.dm, *self.phones.values()):
             client.close()
         assert not self.errors, "\n".join(self.errors)

@@ -2,13 +2,11 @@
 
 import copy
 
-import pytest
 from playwright.sync_api import expect
 
+from tests.foundry.game import both_versions, version_6
 from tests.foundry.world import linked_token
 
-both_versions = pytest.mark.parametrize("dnd5e", ["5.3", "6.0"])
-version_6 = pytest.mark.parametrize("dnd5e", ["6.0"])
 ROBIN = "Combat.ambush.Combatant.robin"
 
 
@@ -240,20 +238,20 @@ def test_a_held_roll_that_gets_no_card_is_locked(game, server_dice):
     expect(game.ana.notifications).to_contain_text("nothing was spent")
 
     game.ana.run("Hooks.once('preCreateChatMessage', () => false)")
-    game.ana.page.clock.install()
+    game.ana.clock.install()
     game.ana.roll_declaring("boost", "attack", 11)
     game.eventually(lambda: len(game.ana.view["rolls"]) == 2)
-    game.ana.page.clock.fast_forward(16_000)
+    game.ana.clock.fast_forward(16_000)
     [_, vetoed] = game.view["rolls"]
     assert "no card" in game.locked(vetoed)
 
     # The roller's browser closed before it could post the card.
-    game.gm.page.clock.install()
+    game.gm.clock.install()
     abandoned = vetoed.partition(":")[0] + ":abandoned"
     for id in ("from-a-phone", abandoned):
         game.dm.do("report_roll", roll=id, kind="attack", d20s=[5], as_="ben")
     game.dm.do("boost", roll=abandoned, as_="ben")
-    game.gm.catch_up().page.clock.fast_forward(61_000)
+    game.gm.catch_up().clock.fast_forward(61_000)
     assert "no card" in game.locked(abandoned)
     game.eventually(lambda: not game.view["rolls"][abandoned]["spends"])
     assert game.view["rolls"]["from-a-phone"]["open"]
@@ -346,7 +344,7 @@ def test_the_result_waits_for_dice_so_nice(game, server_dice):
     card = game.ana.roll("attack", 11)
     game.reported(card)
     for user in game.users:
-        user.sees(card).catch_up().page.clock.install()
+        user.sees(card).catch_up().clock.install()
         user.run("game.dice3d.showForRoll = () => new Promise((land) => (window.land = land))")
     card.ready("boost")
     for user in game.users:
@@ -363,6 +361,6 @@ def test_the_result_waits_for_dice_so_nice(game, server_dice):
     # A die that never lands holds nothing up for long.
     game.ana.run("land()")
     for user in game.users:
-        user.page.clock.run_for(0 if user is game.ana else 4000)
+        user.clock.run_for(0 if user is game.ana else 4000)
         expect(card.seen_by(user).total).to_have_text("18")
         assert user.view["pool"] == {"players": 2, "dm": 4}

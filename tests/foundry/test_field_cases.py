@@ -3,12 +3,10 @@
 import json
 import re
 
-import pytest
 from playwright.sync_api import expect
 
+from tests.foundry.game import both_versions
 from tests.foundry.world import player
-
-both_versions = pytest.mark.parametrize("dnd5e", ["5.3", "6.0"])
 
 
 def card_edits(game, card):
@@ -227,7 +225,7 @@ def test_blind_leak(game, server_dice, dnd5e, wire):
         assert not re.search(rf"(?<![\w.:-]){total}(?!\w|\.\d)", told), told
     assert [[each["total"] for each in user.animations] for user in game.users] == [[6, 5], [5], []]
 
-    export = game.ben.context.request.get(
+    export = game.ben.page.request.get(
         game.link.partition("#")[0] + "/export",
         headers={"Authorization": "Bearer " + game.dm.invite("ben").partition("#")[2]},
     )

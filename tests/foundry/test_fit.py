@@ -97,9 +97,9 @@ def test_the_tray_starts_small_and_clear_of_foundry_and_stays_where_it_is_put(ga
 def test_a_press_in_the_chat_buys_only_what_it_was_aimed_at(game, server_dice):
     ana = game.ana
     ana.context.add_init_script("delete globalThis.tokenflipSeenMs")
-    ana.context.clock.install()
+    ana.clock.install()
     ana.reload().online()
-    clock = ana.page.clock
+    clock = ana.clock
 
     def boost_at(spot):
         under = "document.elementFromPoint(...arg)?.closest('[data-op=boost]')?.closest('.chat-message')"

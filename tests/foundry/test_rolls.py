@@ -3,13 +3,11 @@
 import copy
 import re
 
-import pytest
 from playwright.sync_api import expect
 
-from tests.foundry.game import Game, unfolded
+from tests.foundry.game import Game, both_versions, unfolded, version_6
 from tests.foundry.world import World
 
-both_versions = pytest.mark.parametrize("dnd5e", ["5.3", "6.0"])
 ADVANTAGE, DISADVANTAGE = {"advantage": True}, {"disadvantage": True}
 LUCKY, RELIABLE, ELVEN = {"halflingLucky": True}, {"reliableTalent": True}, {"elvenAccuracy": True}
 
@@ -162,7 +160,7 @@ def test_damage_resolves_the_attack_on_its_own_usage_card(game):
     assert game.reported(second)["open"]
 
 
-@pytest.mark.parametrize("dnd5e", ["6.0"])
+@version_6
 def test_a_summarised_save_takes_spends_until_concentration_is_broken(game, server_dice):
     usage = game.gm.act("use", actor="Actor.goblin").seen_by(game.ana)
     save = game.ana.roll("concentration", 3, origin=usage.id, target=10)
@@ -292,10 +290,10 @@ def test_with_a_silent_server_a_held_roll_goes_on_and_is_amended_late(relayed_ga
     expect(card.total).to_have_text("18")
 
 
-def test_with_the_server_down_a_roll_goes_through_at_once_and_unchanged(browser, start_server):
+def test_with_the_server_down_a_roll_goes_through_at_once_and_unchanged(windows, start_server):
     server = start_server()
     with World() as world:
-        game = Game(browser, world, server.create_table()).begin()
+        game = Game(windows, world, server.create_table()).begin()
         game.ana.begin("roll", "attack", {"dialog": True}, dice=[11])
         game.ana.tick("boost")
         server.kill()

@@ -1,9 +1,8 @@
 """The GM's self-check passes on a sound module, fails on a broken one, and leaves nothing behind."""
 
-import pytest
 from playwright.sync_api import expect
 
-BOTH_VERSIONS = pytest.mark.parametrize("dnd5e", ["5.3", "6.0"])
+from tests.foundry.game import both_versions, version_6
 
 
 def gm_in_a_session(game):
@@ -30,7 +29,7 @@ def outermost(world):
     return {uuid for uuid in list(world.documents) if uuid.count(".") == 1}
 
 
-@BOTH_VERSIONS
+@both_versions
 def test_it_passes_and_changes_neither_the_table_nor_the_world(empty_game, dnd5e):
     game = empty_game
     game.world.modules.append("beyond20")
@@ -57,7 +56,7 @@ def test_it_passes_and_changes_neither_the_table_nor_the_world(empty_game, dnd5e
     assert {tuple(card["whisper"]) for card in rolled if card.get("speaker")} == {("gm",)}
 
 
-@pytest.mark.parametrize("dnd5e", ["6.0"])
+@version_6
 def test_it_names_each_thing_that_is_broken(empty_game):
     game = empty_game
     gm = gm_in_a_session(game)

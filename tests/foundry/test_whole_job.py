@@ -1,11 +1,11 @@
-import pytest
 from playwright.sync_api import expect
 
+from tests.foundry.game import version_6
 from tests.foundry.world import linked_token
 from tests.widget.lab import PANEL, Lab
 
 
-@pytest.mark.parametrize("dnd5e", ["6.0"])
+@version_6
 def test_a_save_bought_in_foundry_halves_the_damage_and_shows_in_the_notebook(
     empty_game, second_server, server_dice, browser, tmp_path
 ):
