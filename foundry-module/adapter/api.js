@@ -1,4 +1,4 @@
-/** For macros: `game.modules.get("tokenflip").api`, and the `tokenflip.entry` hook. See docs/foundry.md. */
+/** For macros: `game.modules.get("tokenflip").api`, and the `tokenflip.entry` hook. See docs/macros.md. */
 /** @import { Command, Upcoming } from "../../web/client/types.js" */
 import { Refusal } from "../../web/client/refusal.js";
 import { Seat } from "../../web/client/seat.js";

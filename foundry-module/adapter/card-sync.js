@@ -10,9 +10,10 @@ import { reorder } from "./combat.js";
 import { amendedRoll, isBehind } from "./dnd5e/amend.js";
 import { markOutcomeLines, outcomeChanges, recount } from "./dnd5e/death-save.js";
 import { captionChanges, visibilityOfCard } from "./dnd5e/message.js";
-import { rollsOf, shownSpends, stampedRolls } from "./dnd5e/stamp.js";
+import { changesTo, rollsOf, shownChanges, stampedRolls } from "./dnd5e/stamp.js";
 import { ownerThenGms, seeTo } from "./duty.js";
 import { keepAccounts, lockStep } from "./locks.js";
+import { asMidiJudged, onMidiJudging } from "./midi-saves.js";
 import { ownedActor, whyFrozen, whySpendsOff } from "./spends-off.js";
 import { table } from "./table.js";
 
@@ -28,6 +29,7 @@ const MOVING_ON = /** @type {const} */ ([
 export function keepCardsCurrent() {
   onCard((message) => stampedRolls(message).forEach(({ stamp }) => review(stamp.id)));
   onLoss(review);
+  onMidiJudging(review);
   table.on("change", ({ view, before }) => {
     for (const [id, state] of Object.entries(view.rolls)) if (state !== before?.rolls[id]) review(id);
   });
@@ -84,18 +86,20 @@ function nextStep(id) {
   }
 
   const { message, stamp } = posted;
-  const visibility = visibilityOfCard(message, state.player);
+  const visibility = visibilityOfCard(message, stamp);
   if (visibility !== (state.visibility ?? "public"))
     return () => connection.command({ op: "set_visibility", roll: id, visibility });
 
   const copy = () => amend(posted, state, connection.seq);
-  const why = whySpendsOff(message, posted);
+  const judged = asMidiJudged(id);
+  const why = judged ? "Midi" : whySpendsOff(message, posted);
   if (!why && !state.locked) return isBehind(posted, state, connection.seq) ? copy : undefined;
   // A spend may have reached the card just as the lock fell, and have been given back all the same.
-  const shown = shownSpends(stamp);
-  const refunded = shown.some((key) => !(key in state.spends));
+  const shown = shownChanges(stamp);
+  const refunded = shown.some((key) => !changesTo(state).includes(key));
   const windBack = refunded && !whyFrozen(message, posted) && isBehind(posted, state, connection.seq);
-  return lockStep(id, state, { why, shown }) ?? (windBack && !state.unshown?.length ? copy : undefined);
+  const lock = lockStep(id, state, { why, shown: judged?.shown ?? shown });
+  return lock ?? (windBack && !state.unshown?.length ? copy : undefined);
 }
 
 /**

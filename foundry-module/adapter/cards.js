@@ -1,10 +1,10 @@
 /** Which chat message shows which of the table's rolls, and what became of those that none shows. */
 /** @import { Stamped } from "./dnd5e/stamp.js" */
-import { shownSpends, stampedRolls } from "./dnd5e/stamp.js";
+import { shownChanges, stampedRolls } from "./dnd5e/stamp.js";
 
 /**
  * @typedef {Stamped & {message: ChatMessage.Stored}} Posted
- * @typedef {{why: string, shown: string[]}} Lost A key under `Foundry.Off`, and the spends that Foundry had shown.
+ * @typedef {{why: string, shown: string[]}} Lost A key under `Foundry.Off`, and the changes that Foundry had shown.
  */
 
 /** @type {Map<string, {messageId?: string, why?: string, shown: string[]}>} By roll id. */
@@ -83,6 +83,6 @@ function track(changed) {
   // A copy of a roll carries its stamp too, and must not take the place of the first card.
   for (const { stamp } of stamped)
     if ((cardOf(stamp.id) ?? message) === message)
-      lastSeen.set(stamp.id, { messageId: message.id, shown: shownSpends(stamp) });
+      lastSeen.set(stamp.id, { messageId: message.id, shown: shownChanges(stamp) });
   if (stamped.length) cardListeners.forEach((listener) => listener(message));
 }

@@ -25,9 +25,23 @@ export function reportRounds() {
  * @param {number} initiative
  */
 export function combatantAt(actor, initiative) {
-  return game.combats.contents
-    .flatMap((combat) => combat.combatants.contents)
-    .find((combatant) => combatant.initiative === initiative && combatant.actor?.uuid === actor.uuid);
+  return combatantsOf(actor).find((combatant) => combatant.initiative === initiative);
+}
+
+/**
+ * Midi-QOL marks the dead in the tracker too, which may then skip their turns.
+ * @param {Actor} actor
+ */
+export async function undefeat(actor) {
+  for (const combatant of combatantsOf(actor))
+    if (combatant.defeated) await combatant.update({ defeated: false });
+}
+
+/** @param {Actor} actor */
+function combatantsOf({ uuid }) {
+  return game.combats.contents.flatMap(({ combatants }) =>
+    combatants.filter(({ actor }) => actor?.uuid === uuid),
+  );
 }
 
 /**

@@ -3,7 +3,7 @@
 import { postedRoll } from "./cards.js";
 import { originOf, originOfProcess } from "./dnd5e/message.js";
 import { activityOf } from "./dnd5e/process.js";
-import { shownSpends } from "./dnd5e/stamp.js";
+import { shownChanges } from "./dnd5e/stamp.js";
 import { lockStep } from "./locks.js";
 import { table } from "./table.js";
 
@@ -48,7 +48,7 @@ function lockSave(actor, why, matches) {
       matches(posted) &&
       ChatMessage.getSpeakerActor(posted.message.speaker)?.uuid === actor.uuid,
   );
-  const lock = id && state && lockStep(id, state, { why, shown: shownSpends(postedRoll(id)?.stamp) });
+  const lock = id && state && lockStep(id, state, { why, shown: shownChanges(postedRoll(id)?.stamp) });
   if (lock) lock().catch((error) => console.warn("Tokenflip | The save was not locked.", error));
 }
 

@@ -8,14 +8,14 @@ import { h } from "../../web/components/dom.js";
 import { t } from "../../web/components/i18n.js";
 import { selectField } from "../../web/components/kit/fields.js";
 import { labelOf } from "../../web/components/names.js";
+import { CHOICES } from "../../web/generated/vocabulary.js";
 import { rollerOf } from "./characters.js";
 import { actorOf, audienceOfMode, kindOf, skillOf } from "./dnd5e/process.js";
 import { table } from "./table.js";
 
 /** @typedef {ReturnType<typeof declarePicker>} Picker */
 
-/** @type {RollKind[]} */
-const KINDS = ["attack", "check", "save", "death_save", "initiative"];
+const KINDS = CHOICES.kind.map(({ value }) => /** @type {RollKind} */ (value));
 
 /** @type {WeakMap<RollProcess, Picker>} A cancelled dialog's process is never seen again, and its ticks go with it. */
 const dialogPickers = new WeakMap();

@@ -5,17 +5,20 @@
  */
 /** @import { TableRoll, View } from "../../web/client/types.js" */
 /** @import { Posted } from "./cards.js" */
+import { h } from "../../web/components/dom.js";
 import { onCard, postedRoll } from "./cards.js";
 import { naturals } from "./dnd5e/d20.js";
-import { FORMAT, stampedRolls } from "./dnd5e/stamp.js";
+import { BURDEN, FORMAT, stampedRolls } from "./dnd5e/stamp.js";
 import { addedTo, rolledTerm, signedTerms } from "./dnd5e/terms.js";
-import { pause } from "./duty.js";
 import { table } from "./table.js";
+import { pause } from "./waiting.js";
 
 const LONGEST_THROW_MS = 4000;
 
 /** @type {Map<string, Set<string>>} By roll id, the spends whose dice this browser has seen thrown. */
 const thrown = new Map();
+/** @type {Map<string, Promise<unknown>>} By roll id, until its latest dice land. */
+const inTheAir = new Map();
 let rollsHeld = 0;
 let stopWaiting = () => {};
 
@@ -29,6 +32,8 @@ export function animateAddedDice() {
       if (posted?.message !== message || stamp.format !== FORMAT) continue;
       if (!thrown.has(stamp.id)) thrown.set(stamp.id, new Set(shown && throwsOn(posted, shown).keys()));
       else if (shown) throwNew(posted, shown);
+      const landing = inTheAir.get(stamp.id);
+      if (landing) veil(message, landing);
     }
   });
 }
@@ -43,6 +48,18 @@ export async function aheadOfDice(hold) {
   await hold().finally(() => (rollsHeld -= 1));
 }
 
+/**
+ * A browser with no 3D dice of its own amends the card at once. A style outlasts the card's being drawn afresh.
+ * @param {ChatMessage.Stored} message
+ * @param {Promise<unknown>} landing
+ */
+function veil({ id }, landing) {
+  const card = `[data-message-id="${id}"]`;
+  const style = h("style", `${card} > .message-content, ${card}.card-summary { visibility: hidden }`);
+  document.head.append(style);
+  landing.then(() => style.remove());
+}
+
 /** @param {View} next */
 function throwAhead(next) {
   const landings = Object.entries(next.rolls).flatMap(([id, state]) => {
@@ -51,7 +68,7 @@ function throwAhead(next) {
   });
   if (!landings.length || rollsHeld) return;
   const hurry = new Promise((resolve) => (stopWaiting = () => resolve(undefined)));
-  return Promise.race([Promise.all(landings), pause(LONGEST_THROW_MS), hurry]);
+  return Promise.race([Promise.all(landings), hurry]);
 }
 
 /**
@@ -72,7 +89,14 @@ function throwNew(posted, state) {
     const roll = Roll.fromTerms(terms.map((term) => foundry.dice.terms.RollTerm.fromData(term)));
     await game.dice3d?.showForRoll(roll, message.author, false);
   };
-  return show().catch((error) => console.warn("Tokenflip | Dice So Nice did not throw the dice.", error));
+  const landed = show().catch((error) =>
+    console.warn("Tokenflip | Dice So Nice did not throw the dice.", error),
+  );
+  const landing = Promise.race([landed, pause(LONGEST_THROW_MS)]).then(() => {
+    if (inTheAir.get(stamp.id) === landing) inTheAir.delete(stamp.id);
+  });
+  inTheAir.set(stamp.id, landing);
+  return landing;
 }
 
 /**
@@ -89,5 +113,5 @@ function throwsOn({ roll, stamp }, { spends = {}, burdened, d20s }) {
   );
   if (!burdened) return throws;
   const fell = naturals((stamp.amended?.original ?? roll).terms[0]).length;
-  return throws.set("burden", [{ sides: 20, values: d20s.slice(fell, 2) }]);
+  return throws.set(BURDEN, [{ sides: 20, values: d20s.slice(fell, 2) }]);
 }

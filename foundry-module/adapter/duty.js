@@ -5,30 +5,16 @@
  */
 import { Refusal } from "../../web/client/refusal.js";
 import { warn } from "./text.js";
+import { pause } from "./waiting.js";
 
 /** @typedef {() => Promise<unknown>} Step Resolves to something truthy if it took effect. */
 
 const GRACE_MS = 2000;
-const PATIENCE_MS = 1200;
 const RETRY_MS = 1000;
 const ATTEMPTS = 3;
 
 /** @type {Set<string>} */
 const underWay = new Set();
-
-/** @type {(ms: number) => Promise<void>} */
-export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-/**
- * The table's answer if it comes at once. Nothing if it is late or refused, since a roll is waiting.
- * @template Answer
- * @param {Promise<Answer>} asked
- * @returns {Promise<Answer | void>}
- */
-export function briefly(asked) {
-  const answered = asked.catch((error) => console.warn("Tokenflip | The roll goes on regardless.", error));
-  return Promise.race([answered, pause(PATIENCE_MS)]);
-}
 
 /**
  * The connected users who should see to something, in the same order on every browser.

@@ -8,10 +8,10 @@
 import { giveUpOnCard } from "./cards.js";
 import { aheadOfDice } from "./dice-so-nice.js";
 import { amendedRoll, isBehind } from "./dnd5e/amend.js";
-import { shownSpends } from "./dnd5e/stamp.js";
-import { briefly } from "./duty.js";
+import { shownChanges } from "./dnd5e/stamp.js";
 import { lockReason } from "./locks.js";
 import { sendReport } from "./report.js";
+import { briefly } from "./waiting.js";
 
 const CARD_DUE_MS = 15_000;
 
@@ -35,7 +35,8 @@ export async function hold(roll, report, visibility, wait) {
   const state = connection.view?.rolls[id];
   if (state && isBehind({ roll, stamp }, state, connection.seq))
     Object.assign(roll, amendedRoll({ roll, stamp }, state, connection.seq), { data: roll.data });
-  const giveUp = () => giveUpOnCard(id, { why: off ?? "NoCard", shown: shownSpends(roll.options.tokenflip) });
+  const giveUp = () =>
+    giveUpOnCard(id, { why: off ?? "NoCard", shown: shownChanges(roll.options.tokenflip) });
   if (off) giveUp();
   else setTimeout(giveUp, CARD_DUE_MS);
 }

@@ -1,28 +1,32 @@
 /**
  * The sheet's own Inspiration box is ticked while its player holds any at the table. A click never changes the box
- * itself: a GM's tick becomes an award, in the one browser where it was made, and the box then follows the table.
+ * itself: a GM's tick becomes an award, and the box then follows the table.
  */
 /** @import { View } from "../../web/client/types.js" */
 /** @import { Step } from "./duty.js" */
+import { randomId } from "../../web/client/link.js";
+import { Refusal } from "../../web/client/refusal.js";
 import { explain, t } from "../../web/components/i18n.js";
 import { characterOf, sheetOf } from "./characters.js";
 import { INSPIRATION, isInspired } from "./dnd5e/sheet.js";
 import { ownerThenGms, seeTo } from "./duty.js";
 import { table } from "./table.js";
-import { asHtml, warn } from "./text.js";
+import { asHtml, warn, whisper } from "./text.js";
 
 /** Marks the module's own updates, which are not clicks. */
 const FROM_THE_TABLE = { tokenflip: true };
 
-/** @type {Set<string>} Players whose award is on its way, so that a double click makes only one. */
-const awarding = new Set();
+const TICK = "flags.tokenflip.tick";
 
 export function mirrorInspiration() {
   table.on("change", ({ view, before }) => {
     if (view.players !== before?.players || view.settings !== before.settings) review();
   });
   Hooks.on("updateUser", review);
-  Hooks.on("updateActor", review);
+  Hooks.on("updateActor", (actor, changed, _options, userId) => {
+    if (foundry.utils.getProperty(changed, TICK) && game.users.get(userId)?.isGM) awardTick(actor);
+    review();
+  });
   Hooks.on("preUpdateActor", (actor, changes, options) => {
     const ticked = foundry.utils.getProperty(changes, INSPIRATION);
     // A sheet sends all of its fields with any edit.
@@ -31,8 +35,9 @@ export function mirrorInspiration() {
     const user = view && holderOf(actor, view);
     if (!user || ticked === view.players[user.id].inspiration > 0) return;
     foundry.utils.mergeObject(changes, { [INSPIRATION]: !ticked });
-    if (ticked && game.user.isGM) award(user.id);
-    else ui.notifications.info(asHtml(t("Foundry.BoxFollowsTable")));
+    if (!ticked || !game.user.isGM) ui.notifications.info(asHtml(t("Foundry.Box.Follows")));
+    else if (table.live) foundry.utils.mergeObject(changes, { [TICK]: randomId() });
+    else notAwarded(new Refusal("offline"));
   });
 }
 
@@ -64,20 +69,37 @@ function nextStep(actor, user) {
   const view = table.live?.view;
   if (!view || holderOf(actor, view) !== user || !actor.testUserPermission(game.user, "OWNER")) return;
   const holdsAny = view.players[user.id].inspiration > 0;
-  if (holdsAny === isInspired(actor)) return;
-  return () =>
-    actor.update(/** @type {{}} */ ({ [INSPIRATION]: holdsAny }), /** @type {{}} */ (FROM_THE_TABLE));
+  // A tick from before the box followed the table stood for a point that somebody may be counting on.
+  const oldTick = isInspired(actor) && !actor.flags.tokenflip?.boxFollows;
+  if (holdsAny === isInspired(actor) && !oldTick) return;
+  return async () => {
+    const changes = { [INSPIRATION]: holdsAny, "flags.tokenflip.boxFollows": true };
+    const updated = await actor.update(/** @type {{}} */ (changes), /** @type {{}} */ (FROM_THE_TABLE));
+    if (updated && oldTick && !holdsAny)
+      await whisper(
+        [user, ...game.users.filter(({ isGM }) => isGM)],
+        [t("Foundry.Box.Cleared", { name: actor.name })],
+      );
+    return updated;
+  };
 }
 
-/** @param {string} player */
-async function award(player) {
-  if (awarding.has(player)) return;
-  awarding.add(player);
-  try {
-    await table.connection?.command({ op: "award", player });
-  } catch (error) {
-    warn("NotAwarded", { reason: explain(error) });
-  } finally {
-    awarding.delete(player);
-  }
+/**
+ * One GM's browser makes the award, so that two ticks which cross are one point.
+ * @param {Actor} actor
+ */
+function awardTick(actor) {
+  const player = table.live && holderOf(actor, table.live.view)?.id;
+  if (!player) return;
+  const held = () => table.live?.view.players[player];
+  const [whenTicked, outcome] = [held(), { tried: false }];
+  const award = async () => {
+    await table.connection?.command({ op: "award", player }).catch(notAwarded);
+    return (outcome.tried = true);
+  };
+  const isDue = () => !outcome.tried && held() === whenTicked && !held()?.inspiration;
+  seeTo(`award to ${player}`, ownerThenGms(), () => (isDue() ? award : undefined));
 }
+
+/** @param {unknown} error */
+const notAwarded = (error) => warn("NotAwarded", { reason: explain(error) });

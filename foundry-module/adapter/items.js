@@ -11,7 +11,7 @@ export function deliverItems() {
     for (const [key, { player }] of Object.entries(view.items)) seeToItem(key, player, delivery);
     if (welcome || entries[0].op !== "undo") return;
     for (const [key, { player }] of Object.entries(before?.items ?? {}))
-      if (!view.items[key]) seeToItem(key, player, recall);
+      if (!view.items[key]) seeToItem(key, player, withdrawal);
   });
 }
 
@@ -41,6 +41,6 @@ function delivery({ key, id, user, sheet }) {
 }
 
 /** @param {Parcel} parcel */
-function recall({ id, sheet }) {
+function withdrawal({ id, sheet }) {
   if (sheet.items.has(id)) return async () => (await sheet.deleteEmbeddedDocuments("Item", [id]))?.length;
 }

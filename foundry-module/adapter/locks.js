@@ -1,6 +1,7 @@
 /**
  * Nobody pays for nothing. A roll that Foundry cannot follow is locked at the table, for every seat and device. The
- * lock names the spends that Foundry did show, and a GM's browser undoes any other, which crossed with it.
+ * lock names the spends that Foundry did show, and a GM's browser undoes any other, which crossed with it. A
+ * burden that Foundry did not show waits for the next roll.
  */
 /** @import { TableRoll, View } from "../../web/client/types.js" */
 /** @import { Step } from "./duty.js" */
@@ -9,6 +10,7 @@ import { Refusal } from "../../web/client/refusal.js";
 import { explain, t } from "../../web/components/i18n.js";
 import { isPassing } from "../../web/components/kit/inquiry.js";
 import { giveUpOnCard } from "./cards.js";
+import { BURDEN, changesTo } from "./dnd5e/stamp.js";
 import { ownerThenGms, seeTo } from "./duty.js";
 import { table } from "./table.js";
 import { asName, warn } from "./text.js";
@@ -44,8 +46,11 @@ export function keepAccounts() {
  * @param {{why?: string, shown: string[]}} found `why` is needed unless the roll is locked already.
  * @returns {Step | undefined}
  */
-export function lockStep(id, { locked, spends, unshown = [] }, { why, shown }) {
-  if (locked && Object.keys(spends).every((key) => shown.includes(key) || unshown.includes(key))) return;
+export function lockStep(id, { locked, spends, burdened, unshown = [] }, { why, shown }) {
+  const paid = Object.keys(spends);
+  // The table gives a burden back once no spend rests on it.
+  const toAccountFor = burdened && !paid.length ? [BURDEN] : paid;
+  if (locked && toAccountFor.every((key) => shown.includes(key) || unshown.includes(key))) return;
   const reason = locked ?? lockReason(why ?? "");
   return async () =>
     table.connection?.command({ op: "lock_roll", roll: id, why: reason, shown }, { queue: true });
@@ -59,7 +64,7 @@ export function lockStep(id, { locked, spends, unshown = [] }, { why, shown }) {
  */
 function expectCard(id, state, was) {
   const reopened = was && state.closes_at > was.closes_at;
-  if (reopened) giveUpOnCard(id, { why: "Deleted", shown: Object.keys(was.spends) });
+  if (reopened) giveUpOnCard(id, { why: "Deleted", shown: changesTo(was) });
   if (was) return;
   setTimeout(() => {
     const { connection } = table;

@@ -10,7 +10,7 @@ import { Seat } from "../../web/client/seat.js";
 import { t } from "../../web/components/i18n.js";
 import { countDown } from "./countdown.js";
 import { amendedRoll } from "./dnd5e/amend.js";
-import { briefly } from "./duty.js";
+import { briefly } from "./waiting.js";
 
 const LONGEST_WAIT_MS = 40_000;
 const SHORTEST_WAIT_MS = 2000;
@@ -86,6 +86,16 @@ function isFailureShown(kind) {
   if (kind === "attack")
     return autoCheckHit === "all" || game.settings.get("dnd5e", "attackRollVisibility") !== "none";
   return autoCheckSaves.startsWith("all") || game.settings.get("dnd5e", "challengeVisibility") === "all";
+}
+
+/**
+ * Midi-QOL can hide the dice, the bonus or the total of a GM's roll on a public card, and the ledger tells all three.
+ * In a workflow any activity may do so, and players could not spend on that roll anyway.
+ * @param {boolean} inWorkflow
+ */
+export function mayHideGmsRoll(inWorkflow) {
+  if (inWorkflow) return true;
+  return Boolean(game.modules.get("midi-qol")?.active) && MidiQOL.configSettings().hideRollDetails !== "none";
 }
 
 /**

@@ -1,6 +1,6 @@
 /** Modules whose rolls Tokenflip cannot follow all the way, and telling each GM so once. */
 import { t } from "../../web/components/i18n.js";
-import { asHtml } from "./text.js";
+import { whisper } from "./text.js";
 
 /** What goes amiss under each, as a key under `Foundry.Modules`. */
 const SHORTFALLS = {
@@ -20,7 +20,6 @@ export function conflictingModules() {
   });
 }
 
-/** A whisper stays to be read, where a notification would fade while the world loads. */
 export async function tellOfConflicts() {
   const told = game.user.flags.tokenflip?.toldOf ?? [];
   const news = conflictingModules().filter(({ id }) => !told.includes(id));
@@ -30,10 +29,6 @@ export async function tellOfConflicts() {
     ...news.map(({ text }) => text),
     t("Foundry.Modules.ByHand"),
   ];
-  await ChatMessage.create({
-    content: paragraphs.map((text) => `<p>${asHtml(text)}</p>`).join(""),
-    speaker: { alias: "Tokenflip" },
-    whisper: [game.user.id],
-  });
+  await whisper([game.user], paragraphs);
   await game.user.setFlag("tokenflip", "toldOf", [...told, ...news.map(({ id }) => id)]);
 }

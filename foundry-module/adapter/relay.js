@@ -51,7 +51,7 @@ async function relay(rolls, process = {}, message = {}) {
   }
 
   const title = activityOf(process)?.item.name ?? message.data?.flavor;
-  const about = { actor, kind, title, alias: message.data?.speaker?.alias, process };
+  const about = { actor, kind, title, alias: message.data?.speaker?.alias, process, message };
   const declared = declaredFor(actor, kind, process);
   const relayed = rolls.map((roll, index) => {
     const report = writeReport(roll, { ...about, declared: index ? [] : declared });
@@ -78,7 +78,7 @@ function holdOrLetGo(roll, report, process, message) {
   if (!mayChange && !wait) return awaitCard(report);
   // What a GM rolls in private is hidden from the character's own player too.
   const hidden = command.as || audience === "blind" ? "blind" : "private";
-  return hold(roll, report, audience === "public" ? audience : hidden, wait);
+  return hold(roll, report, audience === "public" && !stamp.obscured ? audience : hidden, wait);
 }
 
 /**
@@ -108,7 +108,7 @@ function awaitCard(report) {
 /** @param {ChatMessage.Stored} message */
 function reportPosted(message) {
   for (const stamped of stampedRolls(message)) {
-    const { id, player } = stamped.stamp;
+    const { id } = stamped.stamp;
     const report = awaitingCard.get(id);
     if (!report) continue;
     // The DM sees every roll at the table, and Foundry hides a player's self roll even from them.
@@ -117,7 +117,7 @@ function reportPosted(message) {
     awaitingCard.delete(id);
     // The report of an edited roll is untrue already.
     if (off === "Edited" || (off && report.mayChange)) keepOffTable(report, off);
-    else sendReport(report, visibilityOfCard(message, player), off);
+    else sendReport(report, visibilityOfCard(message, stamped.stamp), off);
   }
 }
 

@@ -1,14 +1,15 @@
 /** Writes a dnd5e roll's report for the table, and sends it. */
 /** @import { Connection } from "../../web/client/connection.js" */
 /** @import { CommandOf, RollKind, RollSpend, Visibility } from "../../web/client/types.js" */
-/** @import { D20Roll, RollProcess, Stamp } from "./dnd5e/types.js" */
+/** @import { D20Roll, RollMessage, RollProcess, Stamp } from "./dnd5e/types.js" */
 import { explain } from "../../web/components/i18n.js";
 import { rollerOf } from "./characters.js";
 import { readDice } from "./dnd5e/d20.js";
 import { countersOf } from "./dnd5e/death-save.js";
-import { activityOf, inMidiWorkflow, isConcentration, skillOf, targetOf } from "./dnd5e/process.js";
+import { activityOf, isConcentration, isForMidi, skillOf, targetOf } from "./dnd5e/process.js";
 import { stampRoll } from "./dnd5e/stamp.js";
 import { lockReason, newRollId } from "./locks.js";
+import { mayHideGmsRoll } from "./midi.js";
 import { table } from "./table.js";
 import { asHtml, asName, warn } from "./text.js";
 
@@ -20,6 +21,7 @@ import { asHtml, asName, warn } from "./text.js";
  * @property {string} [title]
  * @property {RollSpend[]} declared
  * @property {RollProcess} process
+ * @property {RollMessage} [message]
  */
 
 /**
@@ -53,7 +55,7 @@ export const isRehearsing = (actor) => rehearsals.has(actor.uuid);
  * @param {Circumstances} circumstances
  * @returns {Report | undefined} Nothing if the roll stays off the table.
  */
-export function writeReport(roll, { actor, kind, alias, title, declared, process }) {
+export function writeReport(roll, { actor, kind, alias, title, declared, process, message }) {
   const rehearsal = rehearsals.get(actor.uuid);
   const live = rehearsal ? undefined : table.live;
   if (!live && !rehearsal) return void (declared.length && warn("DeclaredOffline"));
@@ -65,6 +67,7 @@ export function writeReport(roll, { actor, kind, alias, title, declared, process
   }
 
   const { player, companion } = live ? rollerOf(actor, live.view) : {};
+  const forMidi = isForMidi(process, message);
   const stamp = stampRoll(roll, {
     id,
     kind,
@@ -72,7 +75,8 @@ export function writeReport(roll, { actor, kind, alias, title, declared, process
     activity: activityOf(process)?.uuid,
     concentration: isConcentration(process) || undefined,
     counters: kind === "death_save" ? countersOf(actor) : undefined,
-    off: inMidiWorkflow(process) ? "Midi" : undefined,
+    off: forMidi ? "Midi" : undefined,
+    obscured: (!player && mayHideGmsRoll(forMidi)) || undefined,
   });
   // The table names a player's own character itself.
   const label = [player && !companion ? "" : (alias ?? actor.name), title].filter(Boolean).join(": ");

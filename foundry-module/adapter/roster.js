@@ -3,10 +3,11 @@
 /** @import { Step } from "./duty.js" */
 import { Refusal } from "../../web/client/refusal.js";
 import { characterOf } from "./characters.js";
+import { isDown } from "./dnd5e/death-save.js";
 import { isInspired, levelOf } from "./dnd5e/sheet.js";
 import { ownerThenGms, seeTo } from "./duty.js";
 import { table } from "./table.js";
-import { asName } from "./text.js";
+import { asName, warn } from "./text.js";
 
 const SHEET_HOOKS = /** @type {const} */ ([
   "createUser",
@@ -20,6 +21,8 @@ const SHEET_HOOKS = /** @type {const} */ ([
 
 /** @type {Map<string, string>} What each player's sheet said when it was last passed on. */
 const passedOn = new Map();
+/** @type {WeakSet<Actor>} */
+const askedAbout = new WeakSet();
 
 export function keepRoster() {
   const review = () =>
@@ -63,9 +66,25 @@ function nextStep(user) {
   const reading = JSON.stringify([sheet.id, name, level]);
   const held = JSON.stringify([seated.character.sheet, seated.character.name, seated.character.level]);
   if (!level || reading === held || reading === passedOn.get(user.id)) return;
+  // If this is an heir's sheet, following it now would make the heir the one who dies.
+  const former = seated.character.sheet !== sheet.id && game.actors.get(seated.character.sheet ?? "");
+  if (former && isDown(former)) return askAboutDeath(former, sheet);
   return async () => {
     await suggest(connection, { op: "follow_sheet", player: user.id, sheet: sheet.id, name, level });
     return passedOn.set(user.id, reading);
+  };
+}
+
+/**
+ * @param {Actor} former
+ * @param {Actor} next
+ * @returns {Step | undefined}
+ */
+function askAboutDeath(former, next) {
+  if (askedAbout.has(former)) return;
+  return async () => {
+    warn("ConfirmDeath", { former: former.name, next: next.name });
+    return askedAbout.add(former);
   };
 }
 

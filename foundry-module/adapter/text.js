@@ -26,3 +26,16 @@ export function asName(text) {
 export function warn(key, values) {
   ui.notifications.warn(asHtml(t(`Foundry.Warning.${key}`, values)));
 }
+
+/**
+ * A whisper stays to be read, where a notification would fade while the world loads.
+ * @param {User.Stored[]} users
+ * @param {string[]} paragraphs
+ */
+export function whisper(users, paragraphs) {
+  return ChatMessage.create({
+    content: paragraphs.map((text) => `<p>${asHtml(text)}</p>`).join(""),
+    speaker: { alias: "Tokenflip" },
+    whisper: users.map(({ id }) => id),
+  });
+}

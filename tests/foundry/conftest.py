@@ -61,8 +61,14 @@ def game(empty_game):
 
 
 @pytest.fixture
-def relayed_game(empty_game, loaded_server):
-    """A game whose browsers reach the server through `game.relay`, which can hold or cut their traffic."""
+def relay(empty_game, loaded_server):
+    """The game's browsers reach the server through this, which can hold or cut their traffic."""
     with Relay(loaded_server.port) as relay:
         empty_game.relay = relay
-        yield empty_game.begin(empty_game.link.replace(f":{loaded_server.port}/", f":{relay.port}/"))
+        empty_game.link = empty_game.link.replace(f":{loaded_server.port}/", f":{relay.port}/")
+        yield relay
+
+
+@pytest.fixture
+def relayed_game(empty_game, relay):
+    return empty_game.begin()

@@ -315,9 +315,9 @@ class Game:
         gm.paste(link or self.link)
         return gm.online()
 
-    def begin(self, link=None):
+    def begin(self):
         """The GM, Ana and Ben at the table. Each side has 3 tokens, and each player 4 Inspiration."""
-        self.gm = self.join_as_gm(link=link)
+        self.gm = self.join_as_gm()
         self.ana, self.ben = self.join("ana"), self.join("ben")
         for user in (self.ana, self.ben):
             user.online()

@@ -99,10 +99,12 @@ def test_a_paid_death_save_takes_back_the_death(game, dnd5e):
     game.ana.update("Actor.robin", {"system.attributes.death.failure": 2})
     save = game.ana.act("rollDeathSave", 4)
     game.eventually(is_dead)
+    game.ana.update(ROBIN, {"defeated": True})  # As Midi-QOL does.
     save.spend("succeed")
     game.eventually(lambda: save.read("roll.isSuccess"))
     assert game.dying() == {"hp": 0, "success": 1, "failure": 2}
     assert not is_dead()
+    assert not game.world.documents[ROBIN]["defeated"]
 
     if dnd5e == "6.0":
         game.dm.do("undo", entry=game.entries("succeed")[0]["seq"])
@@ -304,6 +306,44 @@ def test_a_spend_that_crosses_with_the_lock_is_undone(relayed_game, server_dice)
     expect(game.gm.notifications).to_contain_text("could not be undone")
 
 
+def test_what_is_answered_too_late_for_a_roll_with_no_card_is_given_back(relayed_game, server_dice):
+    game, ana = relayed_game, relayed_game.ana
+    game.ben.send("alter_scene", cause="unusual", effect="random", burden=["ana"])
+    game.dm.do("approve", proposal=next(iter(game.view["proposals"])))
+    game.dm.do("adjust_pool", players=1)
+    pool = game.view["pool"]
+
+    def is_as_it_fell():
+        view = game.view
+        *_, roll = view["rolls"].values()
+        return (roll["d20s"], roll["total"], view["pool"], view["players"]["ana"]["burdens"]) == (
+            [11],
+            14,
+            pool,
+            1,
+        )
+
+    for count, declared in enumerate(([], ["boost"]), 1):
+        ana.catch_up().begin("roll", "attack", {"dialog": True, "message": {"create": False}}, dice=[11])
+        for op in declared:
+            ana.tick(op)
+        game.relay.downstream.clear()
+        server_dice(2, 6)
+        ana.confirm()
+        assert ana.run("return (await underWay).roll.total") == 14
+        game.eventually(lambda count=count: len(game.view["rolls"]) == count)
+        assert game.view["players"]["ana"]["burdens"] == 0
+        game.relay.downstream.set()
+        game.eventually(is_as_it_fell)
+
+    # One that is answered in time is borne.
+    server_dice(2)
+    ana.catch_up().be_patient().roll("attack", 11, message={"create": False})
+    assert ana.run("return (await underWay).roll.total") == 5
+    ana.send("claim", reason="flaw")
+    assert game.view["players"]["ana"]["burdens"] == 0
+
+
 def test_visibility_follows_the_card(game, server_dice):
     def seen_at_the_table(card):
         return [user.id for user in game.users if card.roll_id in user.catch_up().view["rolls"]]
@@ -358,9 +398,15 @@ def test_the_result_waits_for_dice_so_nice(game, server_dice):
         assert "Boost" not in "".join(card.seen_by(user).record.all_inner_texts())
     assert not game.world.written("update", "ChatMessage")
 
-    # A die that never lands holds nothing up for long.
+    # The card's author amends it when her own die lands, and the others do not see that until theirs has.
     game.ana.run("land()")
+    for user in (game.gm, game.ben):
+        user.eventually(f"game.messages.get('{card.id}').rolls[0].total === 18")
+        assert card.seen_by(user).total.is_hidden()
+
+    # A die that never lands holds nothing up for long.
     for user in game.users:
         user.clock.run_for(0 if user is game.ana else 4000)
         expect(card.seen_by(user).total).to_have_text("18")
+        expect(card.seen_by(user).total).to_be_visible()
         assert user.view["pool"] == {"players": 2, "dm": 4}

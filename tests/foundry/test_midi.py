@@ -1,5 +1,7 @@
 """Midi-QOL acts on a roll at once, so it is kept waiting while its player can still buy something."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -97,6 +99,46 @@ def test_a_check_that_midi_only_posts_keeps_its_card(game, server_dice):
 
     obscured = game.ana.act("rollThroughMidi", 11, flags={"midi-qol": {"obscureRoll": True}})
     assert game.reported(obscured)["visibility"] == "blind"
+
+
+def test_a_gms_roll_whose_numbers_midi_may_hide_is_private(game):
+    gm, goblin = game.gm.be_patient(), "Actor.goblin"
+    shown = gm.act("rollThroughMidi", 11, actor=goblin)
+    hidden = [gm.act("runMidiWorkflow", 11, actor=goblin, target=15, parts=["63"])]
+    gm.begin("runMidiWorkflow", {"target": 15, "parts": ["63"], "dialog": True}, dice=[11], actor=goblin)
+    gm.tick("boost")
+    hidden.append(gm.confirm())
+    gm.set("midi-qol", "ConfigSettings", {"hideRollDetails": "d20Only"})
+    hidden.append(gm.act("rollThroughMidi", 11, actor=goblin, parts=["63"]))
+
+    assert [game.reported(card).get("visibility") for card in hidden] == ["private"] * 3
+    assert list(game.ana.catch_up().view["rolls"]) == [shown.roll_id]
+    assert '"modifier": 63' not in json.dumps(game.ana.frames)
+
+
+def test_a_save_that_midi_asked_for_takes_no_spend_after_it_is_judged(game, server_dice):
+    # Ben's Fireball. Ana saves from her sheet, and buys a Boost while Midi-QOL waits for the goblin.
+    game.ben.begin("askForSaves", {"count": 2})
+    save = game.ana.act("rollThroughMidi", 9, type="save")
+    game.reported(save)
+    server_dice(15)
+    game.phone("ana").do("inspire", roll=save.roll_id)
+    expect(save.total).to_have_text("18")
+    goblins = game.gm.act("rollThroughMidi", 9, actor="Actor.goblin", type="save")
+    assert "Midi-QOL" in game.locked(save.roll_id)
+    expect(save.total).to_have_text("12")
+    assert game.view["players"]["ana"]["inspiration"] == 4
+    game.eventually(lambda: game.reported(goblins).get("locked"))
+    assert game.reported(game.ana.act("rollThroughMidi", 9, type="save"))["open"]
+
+    # Its own buttons mark the roll, although the workflow is in another browser.
+    for marked in (
+        {"message": {"flags.midi-qol.requestId": "Token.robin"}},
+        {"flags": {"midi-qol": {"isConcentrationCheck": True}}},
+    ):
+        game.ana.be_patient().begin("rollThroughMidi", {"type": "save", "target": 15} | marked, dice=[2])
+        game.ana.countdown.get_by_role("button", name="Go on").click()
+        assert "Midi-QOL" in game.locked(game.ana.finish().roll_id)
 
 
 def test_the_workflow_goes_on_whatever_goes_wrong(empty_game, request, server_dice):

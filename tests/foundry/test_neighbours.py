@@ -14,13 +14,13 @@ def is_ticked(game, actor):
     return game.world.documents[f"Actor.{actor}"]["system"]["attributes"]["inspiration"]
 
 
-def test_the_sheets_box_follows_the_table_and_a_gms_tick_awards_one(empty_game):
+def test_the_sheets_box_follows_the_table_and_a_gms_tick_awards_one(empty_game, relay):
     game = empty_game
     game.world.documents["Actor.thorn"]["system"]["attributes"]["inspiration"] = True
     # Cam shares Ana's sheet, and will hold Inspiration while she has none.
     game.world.documents["User.cam"] = player("Cam", "Robin")["User.cam"]
     game.world.documents["Actor.robin"]["ownership"]["cam"] = 3
-    gm, _ = game.join_as_gm(), game.join_as_gm("gm2")
+    gm, second = game.join_as_gm(), game.join_as_gm("gm2")
     ana, _ = game.join("ana").online(), game.join("cam").online()
 
     def held():
@@ -50,10 +50,37 @@ def test_the_sheets_box_follows_the_table_and_a_gms_tick_awards_one(empty_game):
         ("Actor.thorn", "gm"),
     ]
 
+    assert not [line for line in game.world.under("ChatMessage") if "cleared" in line["content"]]
+
+    # Two GMs tick it, each before hearing of the other's award.
+    game.relay.downstream.clear()
+    for user in (gm, second):
+        user.update("Actor.thorn", {BOX: True})
+    game.eventually(lambda: held()["ben"])
+    game.relay.downstream.set()
+    game.outlast_backups()
+    assert held()["ben"] == 1
+    game.dm.do("adjust_inspiration", player="ben", points=-1)
+    game.eventually(lambda: not is_ticked(game, "thorn"))
+
     # A table that plays no stacking Inspiration leaves the box to dnd5e.
     game.dm.do("configure", settings={"stacking": False})
     gm.catch_up().update("Actor.thorn", {BOX: True})
     assert is_ticked(game, "thorn")
+
+
+def test_a_tick_from_before_the_box_followed_the_table_is_not_cleared_in_silence(empty_game):
+    game = empty_game
+    game.world.documents["Actor.robin"]["system"]["attributes"]["inspiration"] = True
+    game.dm.do("seat_player", player="ana", name="Ana", character={"name": "Robin", "level": 5})
+    gm = game.join_as_gm()
+    [told] = game.eventually(lambda: game.world.under("ChatMessage"))
+    assert "Robin" in told["content"]
+    assert told["whisper"] == ["ana", "gm", "gm2"]
+    assert not is_ticked(game, "robin")
+    gm.update("Actor.robin", {BOX: True})
+    game.eventually(lambda: is_ticked(game, "robin"))
+    assert game.view["players"]["ana"]["inspiration"] == 1
 
 
 def test_a_gm_is_told_once_of_each_module_whose_rolls_are_missed(empty_game):

@@ -91,6 +91,12 @@ def test_levels_follow_the_sheet_but_never_at_a_cost(game):
     bear = create(sheet("Robin (Bear)", "ana", level=6) | polymorphed)
     assert after("User.ana", {"characterId": bear}) == ("Robin", 9, 4)
 
+    # The heir's sheet is handed over before the death is confirmed.
+    heir = create(sheet("Wren Ashby", "ana", level=4))
+    assert after("User.ana", {"characterId": heir}) == ("Robin", 9, 4)
+    expect(game.gm.notifications).to_contain_text("If Robin has died, confirm it")
+    assert after("User.ana", {"characterId": "robin"}) == ("Robin", 9, 4)
+
     ana = game.gm.unfold("DM", "Players").locator("[data-player=ana]")
     ana.get_by_role("button", name="Death").click()
     ana.get_by_label("Heir").fill("Wren")
@@ -98,6 +104,11 @@ def test_levels_follow_the_sheet_but_never_at_a_cost(game):
     game.eventually(lambda: game.view["players"]["ana"].get("fallen"))
     assert after("Actor.robin", {"system.details.level": 10}) == ("Wren", 5, 0)
 
-    heir = create(sheet("Wren Ashby", "ana", level=1))
     assert after("User.ana", {"characterId": heir}) == ("Wren Ashby", 5, 0)
     assert after(f"Actor.{heir}", {"system.details.level": 6}) == ("Wren Ashby", 6, 0)
+
+    third = create(sheet("Moss", "ana", level=1))
+    assert after("User.ana", {"characterId": third}) == ("Wren Ashby", 6, 0)
+    game.dm.do("character_died", player="ana")
+    game.eventually(lambda: game.view["players"]["ana"]["character"]["name"] == "Moss")
+    assert game.view["players"]["ana"]["fallen"] == ["robin", heir]

@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import subprocess
 import threading
+from functools import cache
 from pathlib import Path
 
 from aiohttp import web
@@ -11,6 +13,17 @@ STANDIN = Path(__file__).parent / "standin"
 MODULE = Path(__file__).parents[2] / "foundry-module"
 OWNER = 3
 GENERATIONS = {"5.3": 13, "6.0": 14}
+
+
+@cache
+def standin_script():
+    """In one file, since every test loads it in three browsers."""
+    command = ["npx", "esbuild", STANDIN / "boot.js", "--bundle", "--format=esm", "--keep-names"]
+    return subprocess.run(command, cwd=MODULE.parent, check=True, stdout=subprocess.PIPE).stdout
+
+
+async def serve_standin(_request):
+    return web.Response(body=standin_script(), content_type="text/javascript")
 
 
 def sheet(name, owner=None, type="character", **details):
@@ -97,6 +110,7 @@ class World:
     async def _start(self):
         app = web.Application()
         app.router.add_get("/socket", self._serve)
+        app.router.add_get("/standin/boot.js", serve_standin)
         app.router.add_static("/standin", STANDIN)
         app.router.add_static("/modules/tokenflip", MODULE)
         self._runner = web.AppRunner(app, shutdown_timeout=0.1)

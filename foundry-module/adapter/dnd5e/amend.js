@@ -6,7 +6,7 @@
 /** @import { TableRoll } from "../../../web/client/types.js" */
 /** @import { D20Roll, DieData, Stamp, Terms } from "./types.js" */
 import { t } from "../../../web/components/i18n.js";
-import { sealOf } from "./stamp.js";
+import { changesTo, sealOf } from "./stamp.js";
 import { addedTo, layD20s, signedTerms } from "./terms.js";
 
 /** More than any AC or DC, so it gives none away. */
@@ -24,7 +24,7 @@ export function isBehind({ roll, stamp }, state, seq) {
   if (amended && seq < amended.seq) return false;
   if (newTarget(roll, stamp, state) !== amended?.retargeted) return true;
   if (amended) return signature(state) !== signature(amended.shown);
-  return Boolean(Object.keys(state.spends).length || state.burdened || state.unpaid?.length);
+  return Boolean(changesTo(state).length || state.unpaid?.length);
 }
 
 /**

@@ -1,9 +1,10 @@
 /** dnd5e writes a death save into the sheet at once, so a later spend has to count it again. */
 /** @import { Counters, D20Roll } from "./types.js" */
-import { pause } from "../duty.js";
+import { undefeat } from "../combat.js";
 import { warn } from "../text.js";
 import { stampedRolls } from "./stamp.js";
 import { systemOf } from "./sheet.js";
+import { lookFor } from "../waiting.js";
 
 const PATHS = /** @type {const} */ ([
   ["success", "system.attributes.death.success"],
@@ -12,7 +13,6 @@ const PATHS = /** @type {const} */ ([
 ]);
 const THREE_OF_EACH = { success: 3, failure: 3 };
 const WAIT_FOR_DND5E_MS = 3000;
-const LOOK_EVERY_MS = 50;
 
 /** @type {(a: Counters, b: Counters) => boolean} */
 const same = (a, b) => PATHS.every(([name]) => a[name] === b[name]);
@@ -41,7 +41,18 @@ export function countersOf(actor) {
  */
 export function countersMovedOn(actor, before, versions) {
   const now = countersOf(actor);
-  return ![before, ...versions.map((roll) => counted(before, roll))].some((counters) => same(counters, now));
+  return ![before, ...versions.map((roll) => afterSave(before, roll))].some((counters) =>
+    same(counters, now),
+  );
+}
+
+/**
+ * Dead, or at no hit points and so perhaps dead.
+ * @param {Actor} actor
+ */
+export function isDown(actor) {
+  const { dead, hp } = countersOf(actor);
+  return dead || hp <= 0;
 }
 
 /** Version 5 tells of a death or a recovery in a message of its own, which a spend may make untrue. */
@@ -60,16 +71,16 @@ export function markOutcomeLines() {
  */
 export async function recount(actor, before, was, now) {
   // The roller's browser posts the card first, and may not have counted the save yet.
-  for (let waited = 0; waited < WAIT_FOR_DND5E_MS && same(before, countersOf(actor)); waited += LOOK_EVERY_MS)
-    await pause(LOOK_EVERY_MS);
+  await lookFor(() => !same(before, countersOf(actor)), WAIT_FOR_DND5E_MS);
   if (countersMovedOn(actor, before, [was, now])) return warn("CountByHand", { name: actor.name });
-  const [earlier, after] = [counted(before, was), counted(before, now)];
+  const [earlier, after] = [afterSave(before, was), afterSave(before, now)];
   await actor.update(Object.fromEntries(PATHS.map(([name, path]) => [path, after[name]])));
   if (earlier.outcome === after.outcome) return;
 
   // Version 6 and Midi-QOL can mark the last failure with Dead, and then lift it only for hit points.
   const diedOfIt = earlier.outcome === "death" && !before.dead && actor.statuses.has("dead");
   if (diedOfIt && !after.hp) await actor.toggleStatusEffect("dead", { active: false });
+  if (earlier.outcome === "death" && !before.dead) await undefeat(actor);
   const id = was.options.tokenflip?.id;
   await game.messages.contents.findLast(({ flags }) => flags.tokenflip?.outcomeOf === id)?.delete();
 }
@@ -82,7 +93,7 @@ export async function recount(actor, before, was, now) {
  */
 export function outcomeChanges(message, before, roll) {
   if (String(message.type) !== "save") return {};
-  const after = counted(before, roll);
+  const after = afterSave(before, roll);
   const deltas = PATHS.map(([name, keyPath]) => ({ keyPath, delta: after[name] - before[name] }));
   return {
     "system.outcome": after.outcome ?? null,
@@ -96,7 +107,7 @@ export function outcomeChanges(message, before, roll) {
  * @param {D20Roll} roll
  * @returns {Counters & {outcome?: string}}
  */
-function counted({ success, failure, hp, threshold = THREE_OF_EACH }, roll) {
+function afterSave({ success, failure, hp, threshold = THREE_OF_EACH }, roll) {
   if (roll.total < (roll.options.target ?? 10)) {
     const failures = Math.min(failure + (roll.isFumble ? 2 : 1), threshold.failure);
     return { success, failure: failures, hp, outcome: failures === threshold.failure ? "death" : undefined };

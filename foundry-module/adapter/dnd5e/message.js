@@ -1,6 +1,6 @@
 /** dnd5e's chat messages. Version 5 describes a card in its flags, and version 6 in its type and system data. */
 /** @import { Visibility } from "../../../web/client/types.js" */
-/** @import { ChatLog, D20Roll, RollMessage, RollProcess } from "./types.js" */
+/** @import { ChatLog, D20Roll, RollMessage, RollProcess, Stamp } from "./types.js" */
 
 const KNOWN_TYPES = ["base", "usage", "attack", "check", "save"];
 
@@ -77,13 +77,13 @@ export const isSelfRoll = ({ blind, whisper }) =>
 /**
  * The table's visibility that shows a roll to no player whom its card does not.
  * @param {ChatMessage} message
- * @param {string} [player] Whose roll it is, unless it is the DM's.
+ * @param {Stamp} stamp
  * @returns {Visibility}
  */
-export function visibilityOfCard(message, player) {
+export function visibilityOfCard(message, { player, obscured }) {
   const { blind, whisper, author } = message;
   if (blind || isObscured(message)) return "blind";
-  if (!whisper.length) return "public";
+  if (!whisper.length) return obscured ? "private" : "public";
   return !player || player === author?.id || whisper.includes(player) ? "private" : "blind";
 }
 

@@ -60,9 +60,18 @@ export const actorOf = ({ subject }) => (subject && "item" in subject ? subject.
 /** @param {RollProcess} process */
 export const skillOf = ({ skill }) => config().DND5E.skills[skill ?? ""]?.fullKey;
 
-/** @param {RollProcess} process */
-export const inMidiWorkflow = ({ workflow, midiOptions }) =>
-  Boolean(workflow ?? midiOptions?.workflow ?? midiOptions?.workflowId);
+/**
+ * The workflow itself is there only in the browser that runs it.
+ * @param {RollProcess} process
+ * @param {RollMessage} [message]
+ */
+export function isForMidi({ workflow, midiOptions }, message = {}) {
+  const marks = ["flags.midi-qol.requestId", "data.flags.midi-qol.isConcentrationCheck"];
+  return (
+    Boolean(workflow ?? midiOptions?.workflow ?? midiOptions?.workflowId ?? midiOptions?.saveActivityUuid) ||
+    marks.some((path) => foundry.utils.getProperty(message, path))
+  );
+}
 
 /**
  * Outside its workflows too, Midi-QOL turns dnd5e's card down, but it then posts the same one itself.

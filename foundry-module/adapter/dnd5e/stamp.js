@@ -1,7 +1,9 @@
 /** The mark that ties a dnd5e roll to the table's, and shows whether anything else has changed the roll since. */
+/** @import { TableRoll } from "../../../web/client/types.js" */
 /** @import { D20Roll, Stamp } from "./types.js" */
 
 export const FORMAT = 1;
+export const BURDEN = "burden";
 
 /** @typedef {{roll: D20Roll, stamp: Stamp, index: number}} Stamped */
 
@@ -51,7 +53,16 @@ export function stampedRolls(message) {
 }
 
 /**
- * The keys of the table's spends that a roll shows.
+ * What the table has done to a roll: the key of each spend, and one for a burden.
+ * @param {Partial<TableRoll>} [state]
+ */
+export const changesTo = ({ spends = {}, burdened } = {}) => [
+  ...Object.keys(spends),
+  ...(burdened ? [BURDEN] : []),
+];
+
+/**
+ * Those of them that a roll in Foundry shows.
  * @param {Stamp} [stamp]
  */
-export const shownSpends = (stamp) => Object.keys(stamp?.amended?.shown.spends ?? {});
+export const shownChanges = (stamp) => changesTo(stamp?.amended?.shown);

@@ -53,6 +53,8 @@ export interface Stamp {
   digest?: string;
   /** Why no card can take spends on it. */
   off?: "UnknownRoll" | "Midi" | "NoCard";
+  /** A module may keep its numbers from the players, although its card is public. */
+  obscured?: boolean;
   activity?: string;
   concentration?: boolean;
   /** The death-save counters before this roll. */
@@ -100,7 +102,7 @@ export interface RollProcess {
   evaluate?: boolean;
   event?: Event;
   workflow?: object;
-  midiOptions?: { workflow?: object; workflowId?: string };
+  midiOptions?: { workflow?: object; workflowId?: string; saveActivityUuid?: string };
 }
 
 export interface RollMessage {
@@ -150,13 +152,17 @@ declare module "fvtt-types/configuration" {
   }
 
   interface FlagConfig {
-    Actor: { dnd5e: { isPolymorphed?: boolean; originalActor?: string } };
+    Actor: {
+      dnd5e: { isPolymorphed?: boolean; originalActor?: string };
+      tokenflip: { boxFollows?: boolean; tick?: string };
+    };
     ChatMessage: { tokenflip: { outcomeOf?: string } };
     User: {
       tokenflip: {
         pairing?: { address: string; code: string } | null;
         seatedAt?: string;
         toldOf?: string[];
+        judgedByMidi?: { id: string; shown: string[] }[];
         delivered?: Record<string, boolean>;
       };
     };
@@ -179,6 +185,7 @@ declare module "fvtt-types/configuration" {
         amount: number,
         options: { origin?: ChatMessage; originatingMessage?: ChatMessage },
       ) => void;
+      "midi-qol.postCheckSaves": (workflow: { saveResults?: (Partial<D20Roll> | undefined)[] }) => void;
       getChatMessageContextOptions: (log: unknown, entries: object[]) => void;
       renderD20RollConfigurationDialog: (dialog: RollDialog, html: HTMLElement) => void;
       "tokenflip.entry": (entry: object) => void;
@@ -190,7 +197,12 @@ declare global {
   const libWrapper: { register(module: string, target: string, wrapper: Function, type: "WRAPPER"): void };
 
   const MidiQOL: {
-    configSettings(): { autoCheckHit: string; autoCheckSaves: string; playerSaveTimeout: number };
+    configSettings(): {
+      autoCheckHit: string;
+      autoCheckSaves: string;
+      playerSaveTimeout: number;
+      hideRollDetails: string;
+    };
   };
 
   interface ReadyGame {

@@ -4,11 +4,11 @@
 import { countersOf } from "../dnd5e/death-save.js";
 import { actorOf } from "../dnd5e/process.js";
 import { rollsOf } from "../dnd5e/stamp.js";
-import { pause } from "../duty.js";
 import { table } from "../table.js";
 import { addDice, buySuccess, isVersion6, noDialog, ordinaryRoll } from "./rolling.js";
 import { BOOST_DIE, OUT_OF_REACH, ROLLS, SECOND_D20, WITHIN_REACH } from "./rolling.js";
 import { DoesNotApply, ensure, eventually } from "./verdicts.js";
+import { pause } from "../waiting.js";
 
 /** Long enough for a window to be placed again. */
 const SETTLE_MS = 300;

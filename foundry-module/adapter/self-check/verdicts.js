@@ -1,9 +1,8 @@
 /** How a check fails, or finds that it does not apply. Reasons are keys under `Foundry.Check.Why`. */
 import { t } from "../../../web/components/i18n.js";
-import { pause } from "../duty.js";
+import { lookFor } from "../waiting.js";
 
 const PATIENCE_MS = 5000;
-const LOOK_EVERY_MS = 50;
 
 /** @typedef {Record<string, string | number>} Values */
 
@@ -25,15 +24,13 @@ export function ensure(condition, why, values) {
 }
 
 /**
- * Foundry draws in its own time.
  * @template Found
  * @param {() => Found} look
  * @param {string} why
  * @param {Values} [values]
  */
 export async function eventually(look, why, values) {
-  for (let waited = 0; waited < PATIENCE_MS && !look(); waited += LOOK_EVERY_MS) await pause(LOOK_EVERY_MS);
-  const found = look();
+  const found = await lookFor(look, PATIENCE_MS);
   ensure(found, why, values);
   return found;
 }

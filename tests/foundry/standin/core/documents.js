@@ -256,6 +256,7 @@ export class ChatMessage extends Document {
 
 export class Combatant extends Document {
   actorUuid = "";
+  defeated = false;
   /** @type {number | null} */
   initiative = null;
 

@@ -1,9 +1,15 @@
 /** Midi-QOL awaits dnd5e's roll, gives it no card of its own, and judges it by its total and its die. */
 import { ChatMessage } from "../core/documents.js";
 import { game } from "../core/game.js";
+import { Hooks } from "../core/hooks.js";
 import { Actor5e } from "../dnd5e/actor.js";
 
-const DEFAULTS = { autoCheckHit: "all", autoCheckSaves: "all", playerSaveTimeout: 0 };
+const DEFAULTS = {
+  autoCheckHit: "all",
+  autoCheckSaves: "all",
+  playerSaveTimeout: 0,
+  hideRollDetails: "none",
+};
 game.settings.register("midi-qol", "ConfigSettings", { default: {} });
 const configSettings = () => ({ ...DEFAULTS, ...game.settings.get("midi-qol", "ConfigSettings") });
 Object.assign(globalThis, { MidiQOL: { configSettings } });
@@ -12,13 +18,29 @@ Object.assign(Actor5e.prototype, {
   /**
    * A check from the sheet, outside any workflow.
    * @this {Actor5e}
-   * @param {{dialog?: boolean, flags?: object}} how
+   * @param {{type?: string, flags?: object, message?: object}} how
    */
-  async rollThroughMidi({ dialog, flags = {} }) {
-    const message = { create: false, data: { flags } };
-    const { roll } = await this.roll("skill", { dialog, message, ...{ midiOptions: {} } });
+  async rollThroughMidi({ type = "skill", flags = {}, message: extra, ...how }) {
+    const message = { ...extra, create: false, data: { flags } };
+    const { roll } = await this.roll(type, { ...how, message, ...{ midiOptions: {} } });
     const speaker = ChatMessage.getSpeaker({ actor: this });
     return { card: await ChatMessage.create({ flags, speaker, rolls: [roll] }) };
+  },
+
+  /**
+   * Each save that it asks for in the chat is the next roll posted, as it is posted. The card gets no mark.
+   * @param {{count: number}} how
+   */
+  async askForSaves({ count }) {
+    /** @type {unknown[]} */
+    const saveResults = [];
+    await new Promise((resolve) =>
+      Hooks.on("createChatMessage", (/** @type {ChatMessage} */ { rolls }) => {
+        if (saveResults.push(...rolls) === count) resolve(undefined);
+      }),
+    );
+    Hooks.callAll("midi-qol.postCheckSaves", { saveResults });
+    return {};
   },
 
   /**
