@@ -52,7 +52,7 @@ function waitFor(roll, { connection, stamp, command: { kind }, mayChange }, proc
   if (stamp.off !== "Midi" || game.user.isGM) return;
   const always = game.settings.get("tokenflip", "alwaysWait");
   // A wait must not give away a failure that the player would not have been shown.
-  const shown = isFailureShown(kind);
+  const shown = midiShowsVerdict(kind);
   const deadline = deadlineFor(kind, process);
   const mayWait = always || (shown && (mayChange || fails(kind, roll)));
   if (!mayWait || deadline - performance.now() < SHORTEST_WAIT_MS) return;
@@ -80,12 +80,15 @@ async function canAffordASpend(seat, roll) {
 const fails = (kind, { isFailure, isCritical, isFumble }) =>
   kind === "attack" ? !isCritical && (isFailure || isFumble) : isFailure;
 
-/** @param {RollKind} kind */
-function isFailureShown(kind) {
+/**
+ * Midi-QOL shows a player how their roll went only if its own setting and dnd5e's both allow that.
+ * @param {RollKind} kind
+ */
+export function midiShowsVerdict(kind) {
   const { autoCheckHit, autoCheckSaves } = MidiQOL.configSettings();
   if (kind === "attack")
-    return autoCheckHit === "all" || game.settings.get("dnd5e", "attackRollVisibility") !== "none";
-  return autoCheckSaves.startsWith("all") || game.settings.get("dnd5e", "challengeVisibility") === "all";
+    return autoCheckHit === "all" && game.settings.get("dnd5e", "attackRollVisibility") !== "none";
+  return autoCheckSaves.startsWith("all") && game.settings.get("dnd5e", "challengeVisibility") !== "none";
 }
 
 /**

@@ -9,7 +9,7 @@ import { countersOf } from "./dnd5e/death-save.js";
 import { activityOf, isConcentration, isForMidi, skillOf, targetOf } from "./dnd5e/process.js";
 import { stampRoll } from "./dnd5e/stamp.js";
 import { lockReason, newRollId } from "./locks.js";
-import { mayHideGmsRoll } from "./midi.js";
+import { mayHideGmsRoll, midiShowsVerdict } from "./midi.js";
 import { table } from "./table.js";
 import { asHtml, asName, warn } from "./text.js";
 
@@ -94,6 +94,7 @@ export function writeReport(roll, { actor, kind, alias, title, declared, process
     declared,
     rolled_at: live?.connection.now(),
   };
+  if (forMidi) command.target_visible &&= midiShowsVerdict(kind);
   if (!live) return void rehearsal?.(command);
   const mayChange = declared.length > 0 || live.view.players[player ?? ""]?.burdens > 0;
   return { connection: live.connection, stamp, command, mayChange };

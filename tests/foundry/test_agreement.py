@@ -308,6 +308,7 @@ def test_a_spend_that_crosses_with_the_lock_is_undone(relayed_game, server_dice)
 
 def test_what_is_answered_too_late_for_a_roll_with_no_card_is_given_back(relayed_game, server_dice):
     game, ana = relayed_game, relayed_game.ana
+    game.dm.do("adjust_pool", players=-1)
     game.ben.send("alter_scene", cause="unusual", effect="random", burden=["ana"])
     game.dm.do("approve", proposal=next(iter(game.view["proposals"])))
     game.dm.do("adjust_pool", players=1)

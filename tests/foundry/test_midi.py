@@ -7,8 +7,15 @@ from playwright.sync_api import expect
 
 
 @pytest.fixture
+def empty_game(empty_game):
+    empty_game.world.modules.append("midi-qol")
+    empty_game.world.documents["Setting.world"]["dnd5e-attackRollVisibility"] = "hideAC"
+    return empty_game
+
+
+@pytest.fixture
 def game(empty_game):
-    empty_game.world.modules += ["midi-qol", "lib-wrapper"]
+    empty_game.world.modules.append("lib-wrapper")
     return empty_game.begin()
 
 
@@ -70,9 +77,17 @@ def test_nothing_else_waits_unless_its_player_asks(game):
     # Midi-QOL would roll the save itself before the player had time to choose.
     configure(playerSaveTimeout=3)
     assert passes(ana, 2, type="save") == "5 fails"
-    # A wait would tell of a miss that only the GM is shown.
-    configure(autoCheckHit="whisper")
-    assert passes(ana, 2) == "5 fails"
+    # A wait, or the ledger, would tell of a failure that either module shows only to the GM.
+    configure(playerSaveTimeout=0)
+    for type, setting in (("attack", "attackRollVisibility"), ("save", "challengeVisibility")):
+        game.gm.set("dnd5e", setting, "none")
+        assert passes(ana, 2, type=type) == "5 fails"
+        game.gm.set("dnd5e", setting, "all")
+    configure(autoCheckHit="whisper", autoCheckSaves="whisper")
+    for type in ("attack", "save"):
+        assert passes(ana, 2, type=type) == "5 fails"
+    game.eventually(lambda: len(game.view["rolls"]) == 8)
+    assert not [roll for roll in ana.catch_up().view["rolls"].values() if "target" in roll]
 
     ana.set("tokenflip", "alwaysWait", True)
     for die, result in ((18, "21 succeeds"), (2, "5 fails")):
@@ -141,9 +156,8 @@ def test_a_save_that_midi_asked_for_takes_no_spend_after_it_is_judged(game, serv
         assert "Midi-QOL" in game.locked(game.ana.finish().roll_id)
 
 
-def test_the_workflow_goes_on_whatever_goes_wrong(empty_game, request, server_dice):
-    empty_game.world.modules.append("midi-qol")
-    game = request.getfixturevalue("relayed_game")
+def test_the_workflow_goes_on_whatever_goes_wrong(relayed_game, server_dice):
+    game = relayed_game
     ana = game.ana.be_patient()
 
     # The answer to a Boost is lost until Midi-QOL has acted, so the GM's browser gives the token back.
