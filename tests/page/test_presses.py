@@ -7,6 +7,7 @@ from tests.page.screen import SMALL_PHONE, fill, press
 from tests.support.presses import HeldClock
 from tests.support.processes import eventually
 from tests.support.relay import Relay
+from tests.support.web_source import serve_web_source
 
 
 @pytest.fixture
@@ -169,3 +170,13 @@ def test_an_ordinary_click_waits_for_the_control(dm, visit):
     press(form, "Roll")
     press(screen.rolls, "Boost +1d6")
     screen.shows_pool(1, 2)
+
+
+def test_a_new_control_is_marked_as_not_ready_before_it_is_first_drawn(server, visit):
+    page = serve_web_source(visit(server.url, press_delay=True).page)
+    script = """async () => {
+        const { button } = await import("/web/components/kit/buttons.js");
+        return document.body.appendChild(button("Spend", () => {})).ariaDisabled;
+    }"""
+    assert page.evaluate(script) == "true"
+    expect(page.get_by_role("button", name="Spend")).to_be_enabled()

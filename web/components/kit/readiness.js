@@ -66,6 +66,8 @@ export function watchControl(control, meaning, ignored) {
   observer ??= watchDocument();
   guards.set(control, { meaning, ignored, placedAt: 0, knownAt: 0 });
   control.toggleAttribute("data-guarded", true);
+  // Nobody has seen it before the first survey.
+  if (SEEN_MS) control.ariaDisabled = "true";
 }
 
 /**
