@@ -34,6 +34,7 @@ export function menu(seat, items, ...extras) {
   /** @param {number} index */
   function show(index) {
     opened = index;
+    showButtons();
     buttons.forEach((button, other) => (button.ariaExpanded = `${other === index}`));
     const content = h("div.tokenflip-stack");
     // An answer that comes after its panel was replaced must not close the new one.
@@ -60,16 +61,15 @@ export function menu(seat, items, ...extras) {
     close();
   }
 
-  const element = live(
-    seat,
-    "tokenflip-menu",
-    [h("div.tokenflip-actions", buttons, ...extras), panel],
-    (view) => {
-      items.forEach(({ applies }, index) => {
-        buttons[index].hidden = index !== opened && !(applies ? applies(view) : true);
-      });
-    },
-  );
+  /** An item that no longer applies stays until its panel is closed. */
+  function showButtons() {
+    items.forEach(({ applies }, index) => {
+      buttons[index].hidden = index !== opened && !(applies ? applies(seat.view) : true);
+    });
+  }
+
+  const row = h("div.tokenflip-actions", buttons, ...extras);
+  const element = live(seat, "tokenflip-menu", [row, panel], showButtons);
   element.addEventListener("keydown", onkeydown);
   return element;
 }
