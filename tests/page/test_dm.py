@@ -5,7 +5,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.page.screen import PHONE, fill, press, press_twice, submit
+from tests.page.screen import PHONE, fill, press, submit
 
 SHEET = (
     "Friday's party\n\nPlayer\tCharacter\tLevel\tInspiration\nAna\tVex\t5\t4\nŁucja\tOrrin, the Bold\t3\t\n"
@@ -74,7 +74,7 @@ def test_a_new_tables_dm_is_offered_a_name_and_the_presets(dm_link, visit, wire)
 def test_a_prepared_npc_is_hidden_until_revealed(dm, visit):
     screen, ana = visit(dm.link), visit(dm.invite("ana"))
     press(screen.page, "Add an NPC")
-    submit(screen.form("set_npc"), {"Name": "Steward"})
+    submit(screen.form("set_npc"), {"Name": "Steward, the traitor"})
     row = screen.page.locator("[data-npc]")
     press(row, "Edit")
     submit(screen.form("set_npc"), {"Reaction to the party": "Hostile"})
@@ -83,9 +83,12 @@ def test_a_prepared_npc_is_hidden_until_revealed(dm, visit):
     ana.shows_pool(3, 1)
     assert "Steward" not in ana.page.content()
 
-    press_twice(row, "Reveal")
+    press(row, "Reveal")
+    expect(row.get_by_label("The name that the players will see")).to_have_value("Steward, the traitor")
+    submit(row, {"The name that the players will see": "Steward"})
     expect(ana.page.locator("[data-npc]")).to_contain_text("Steward")
     expect(ana.page.locator("[data-npc]")).to_contain_text("Hostile")
+    assert "traitor" not in ana.page.content()
     expect(row.get_by_role("button", name="Reveal")).to_have_count(0)
 
     press(screen.page, "Add an NPC")

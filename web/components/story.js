@@ -3,7 +3,7 @@
 /** @import { Seat } from "../client/seat.js" */
 /** @import { Npc } from "../client/types.js" */
 /** @import { Row } from "./dom.js" */
-import { npcForm, revealButton } from "./dm/npc.js";
+import { npcForm, revealForm } from "./dm/npc.js";
 import { h, keyed, redrawn } from "./dom.js";
 import { t } from "./i18n.js";
 import { commandButton } from "./kit/buttons.js";
@@ -77,7 +77,14 @@ function npcRow(seat, id) {
   ]);
   const edit =
     seat.role === "dm" &&
-    menu(seat, [{ label: t("Story.Edit"), open: (onDone) => npcForm(seat, id, { onDone }) }]);
+    menu(seat, [
+      {
+        label: t("Dm.Reveal"),
+        applies: (view) => view.npcs[id]?.hidden,
+        open: (onDone) => revealForm(seat, id, { onDone }),
+      },
+      { label: t("Story.Edit"), open: (onDone) => npcForm(seat, id, { onDone }) },
+    ]);
 
   /** @param {Npc} npc */
   function show(npc) {
@@ -88,13 +95,7 @@ function npcRow(seat, id) {
   }
 
   return {
-    element: h(
-      "li.tokenflip-row",
-      { "data-npc": id },
-      facts,
-      seat.role === "dm" && revealButton(seat, id),
-      edit,
-    ),
+    element: h("li.tokenflip-row", { "data-npc": id }, facts, edit),
     show,
   };
 }

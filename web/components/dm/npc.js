@@ -4,7 +4,6 @@ import { t } from "../i18n.js";
 import { commandButton } from "../kit/buttons.js";
 import { checkField, choiceField, selectField, textField } from "../kit/fields.js";
 import { commandForm } from "../kit/form.js";
-import { shownIf } from "../kit/live.js";
 import { choices, seatName } from "../names.js";
 
 /**
@@ -58,21 +57,24 @@ function isListed({ npcs }, name) {
 }
 
 /**
- * Shown while the NPC is hidden.
+ * What the players have read cannot be taken back, so the DM sees it first, and can take a secret out of the name.
  * @param {import("../../client/seat.js").Seat} seat
  * @param {string} npc
+ * @param {import("../kit/form.js").FormOptions} options
  */
-export function revealButton(seat, npc) {
-  /** @returns {import("../../client/types.js").Command} */
-  function reveal() {
-    const { name, tier, reaction, bond } = seat.view.npcs[npc];
-    return { op: "set_npc", npc, name, tier, reaction, bond, hidden: false };
-  }
-  // What the players have read cannot be taken back.
-  const options = { confirm: true, quiet: true, about: seat.view.npcs[npc].name };
-  return shownIf(
-    seat,
-    (view) => view.npcs[npc]?.hidden,
-    commandButton(seat, t("Dm.Reveal"), reveal, options),
-  );
+export function revealForm(seat, npc, options) {
+  return commandForm(seat, {
+    ...options,
+    op: "set_npc",
+    quoted: true,
+    submit: t("Dm.RevealNow"),
+    fields: {
+      name: textField(t("Dm.RevealAs"), { required: true, start: (view) => view.npcs[npc]?.name }),
+    },
+    about: { npc, hidden: false },
+    command({ name }, view) {
+      const { tier, reaction, bond } = view.npcs[npc] ?? {};
+      return { name, tier, reaction, bond };
+    },
+  });
 }
