@@ -131,6 +131,7 @@ class Npc(Record):
     toward: dict[str, Regard]
     bond: str | None = None
     hidden: bool = False
+    ungraded: bool = False  # A player brought them in, and the DM has not yet said their tier.
 
 
 class ProposedAlteration(Record, tag_field="kind", tag="alteration"):

@@ -268,3 +268,13 @@ def test_good_plannings_giver_joins_the_people_met_once(game):
     game.ana.plan(item="rope", npc="Meepo")
     game.bob.plan(item="chalk", npc="meepo")
     assert [(npc.name, npc.reaction) for npc in game.table.npcs.values()] == [("Meepo", "indifferent")]
+
+
+def test_ruling_naming_a_villain_as_a_giver_does_not_make_them_cheap(game):
+    game.deal(20, 0)
+    game.ana.plan(item="a ring", npc="The Lich")
+    game.ana.flashback(name="The Lich", to="friendly")
+    assert game.pool == (19, 1)
+    game.dm.approve(proposal=next(iter(game.table.proposals)), tier=4)
+    game.ana.flashback(name="The Lich", to="intense_positive")
+    assert (game.pool, len(game.table.npcs)) == ((11, 9), 1)

@@ -1,8 +1,8 @@
 """Flashback: a story from the past changes how an NPC regards your character.
 
 It costs the fewest steps along the ladder, times the NPC's tier. One Intense reaction turns into the other
-in a single step: love and hate lie close together. A player who brings in someone new makes a proposal, since
-only the DM knows that NPC's tier.
+in a single step: love and hate lie close together. Only the DM says an NPC's tier, so a player's flashback with
+someone whom the DM has not graded is a proposal.
 """
 
 from msgspec.structs import replace
@@ -52,12 +52,14 @@ class Flashback(Spend, tag="flashback", kw_only=True):
         feeling = regard(self.to, self.bond)
         if key := _npc_meant(turn.table, self.npc, self.name, hidden_too=turn.seat == DM):
             npc = turn.table.npcs[key]
+            if npc.ungraded and turn.seat != DM:
+                return self.propose(turn, key, npc.name, npc.reaction)
         elif self.name is None or self.reaction is None:
             raise Refusal(
                 "not_found", "Nobody like that is known. To bring them in, give a name and reaction."
             )
         elif turn.seat != DM:
-            return self.propose_newcomer(turn, self.name, self.reaction)
+            return self.propose(turn, self.npc, self.name, self.reaction)
         else:
             key = self.npc or new_npc_id(turn)
             npc = Npc(self.name, given_tier(self.tier, self.challenge) or 1, self.reaction, {})
@@ -69,9 +71,9 @@ class Flashback(Spend, tag="flashback", kw_only=True):
             turn.cover = "The DM spends out of sight."
         return f"{opening} for a flashback: {shift.told}."
 
-    def propose_newcomer(self, turn: Turn, name: str, reaction: Reaction) -> str:
+    def propose(self, turn: Turn, key: str | None, name: str, reaction: Reaction) -> str:
         self.check_story(turn)
-        draft = ProposedFlashback(turn.seat, "", name, reaction, self.to, 0, self.npc, self.bond, self.story)
+        draft = ProposedFlashback(turn.seat, "", name, reaction, self.to, 0, key, self.bond, self.story)
         proposal = restated(turn, draft)
         turn.proposed = proposal.cost
         return propose(turn, proposal)
@@ -133,7 +135,7 @@ def _proposed_shift(
         known = turn.table.npcs[key]
         # A hidden one comes into the open under the name that the player used, which may not be the DM's.
         npc = replace(npc, tier=known.tier) if known.hidden else known
-    npc = replace(npc, tier=tier or npc.tier)
+    npc = replace(npc, tier=tier or npc.tier, ungraded=False)
     return key, _shift(turn, npc, proposal.player, Regard(proposal.to, proposal.bond))
 
 

@@ -34,6 +34,10 @@ class Plan(Spend, tag="plan"):
         item = Item(self.item, self.npc, self.npc_description, self.magic, turn.own_player, self.story)
         turn.change(items={f"item-{turn.seq}": item})
         if not known_npc(turn.table, self.npc) and len(turn.table.npcs) < limits.NPCS:
-            put_npc(turn, new_npc_id(turn), Npc(self.npc, tier=1, reaction="indifferent", toward={}))
+            put_npc(
+                turn,
+                new_npc_id(turn),
+                Npc(self.npc, tier=1, reaction="indifferent", toward={}, ungraded=True),
+            )
         kind = " (a common magic item)" if self.magic else ""
         return f"{opening} for Good Planning: {self.item}{kind}, from {self.npc}."
