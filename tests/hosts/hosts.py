@@ -2,7 +2,7 @@
 
 from contextlib import closing, contextmanager
 
-from tests.foundry.game import Game
+from tests.foundry.game import Game, Windows
 from tests.foundry.world import World
 from tests.hosts.scene import new_roll, set_scene
 from tests.hosts.walk import PROBE, Host
@@ -27,12 +27,12 @@ def page(browser, link, seat, _folder):
 
 @contextmanager
 def foundry(browser, link, seat, _folder):
-    with World() as world, closing(Game(browser, world, link)) as game:
+    with World() as world, closing(Game(Windows(browser), world, link)) as game:
         game.begin()
         user = game.gm if seat == "dm" else game.ana
         for other in {game.gm, game.ana, game.ben} - {user}:
             other.page.close()
-        user.context.add_init_script(path=PROBE)
+        user.page.context.add_init_script(path=PROBE)
         user.reload().online().page.set_viewport_size(SMALL | {"width": NARROWEST_FOUNDRY})
 
         def roll(dm, player):
@@ -42,6 +42,7 @@ def foundry(browser, link, seat, _folder):
                 game.reported(user.roll("skill", 7, actor=None if player else GOBLIN))
 
         yield Host(user.page, game.dm, lambda: set_scene(game.dm, roll))
+        user.page.close()
 
 
 @contextmanager

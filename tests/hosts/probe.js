@@ -141,7 +141,7 @@
       if (control.type === "submit" && control.form) fillIn(control.form);
       for (const block of ["nearest", "center"]) {
         control.scrollIntoView({ block, behavior: "instant" });
-        await probe.settle(SEEN_MS, control.type === "submit");
+        await probe.settle(SEEN_MS, true);
         if (control.contains(document.elementFromPoint(...middleOf(control)))) return middleOf(control);
       }
       return null;

@@ -79,6 +79,8 @@ class Walk:
         """Once to be refused, which shows what it is meant to send, and then twice in earnest."""
         self.page.evaluate("probe.refusing = true")
         sent = self.press(spot, SEEN_MS)
+        if self.page.locator("[data-notice=plain]").count():  # Something arrived at the last moment.
+            sent = self.press(self.reach(name), SEEN_MS)
         if asks_first := self.is_armed():
             sent = self.press(self.aim(name), SEEN_MS)
         fault = self.page.evaluate("probe.refusing = false, probe.refusalFault()")
