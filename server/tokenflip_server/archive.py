@@ -10,10 +10,11 @@ from zlib import crc32
 
 from msgspec import DecodeError, Meta, Struct, json, structs
 
-from tokenflip_rules import Changes, Refusal
+from tokenflip_rules import Refusal
 
 from . import limits, tables
-from .campaign import FORMAT, HEAD_BYTES, PAGE, TABLE_ID, Campaign, Line, encode, numbered_line
+from .campaign import FORMAT, HEAD_BYTES, PAGE, TABLE_ID, Campaign, Line, encode, numbered_line, stray_change
+from .ledger_reader import raw_pages
 from .restored_keys import Seatings, carry_over
 from .stores import Store, StoreError
 
@@ -60,16 +61,18 @@ async def export(store: Store, table: str, *, with_keys: bool) -> AsyncGenerator
     campaign = await tables.fetch(store, table)
     last, marked = campaign.table.seq, Marker()
     yield encode(Header(FORMAT, table, last, crc32(table.encode()))) + b"\n"
-    for first in range(1, last + 1, PAGE):
-        end = min(first + PAGE - 1, last)
-        page = await store.read(table, first, end)
+    due, reached = 1, False
+    async for page in raw_pages(store, table, range(1, last + 1)):
         # Decoded even where they need no change: a backup that could not be imported must not pass for one.
-        lines = [numbered_line(raw, due) for due, raw in enumerate(page, first)]
-        if len(page) != end - first + 1 or (end == last and not page[-1].startswith(campaign.head)):
-            raise StoreError("The table was deleted or restored during the export. Export it again.")
+        lines = [numbered_line(raw, seq) for seq, raw in enumerate(page, due)]
+        due, reached = due + len(page), page[-1].startswith(campaign.head)
+        if due > last and not reached:
+            break
         if not with_keys:
             page = [encode(structs.replace(line, keys=None)) for line in lines]
         yield b"\n".join(map(marked, page)) + b"\n"
+    if not reached:
+        raise StoreError("The table was deleted or restored during the export. Export it again.")
 
 
 async def restore(
@@ -111,9 +114,8 @@ def _pages(
     for number, row in rows:
         line = _decoded(number, row, Line, "a whole ledger entry")
         verbatim = _decoded(number, row, Verbatim, "a whole ledger entry")
-        parts = {*verbatim.outcome["changes"], *(verbatim.outcome.get("before") or ())}
-        if unknown := parts - Changes.__optional_keys__:
-            raise _fault(number, f"it changes {min(unknown)[:60]!r}, which is no part of a table")
+        if fault := stray_change(row):
+            raise _fault(number, fault)
         due = campaign.table.seq + 1
         if due > header.entries:
             raise _fault(number, f"the header promises only {header.entries} entries")
@@ -129,7 +131,7 @@ def _pages(
             campaign.enter(line, raw)
         except KeyError as missing:
             raise _fault(number, f"its entry needs a change to {missing}") from None
-        if "players" in parts:
+        if "players" in line.outcome.changes:
             seatings |= {player: line.id for player, seq in campaign.table.seated.items() if seq == due}
         if len(page) == PAGE:
             yield page

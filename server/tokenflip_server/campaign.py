@@ -11,7 +11,7 @@ from zlib import crc32
 from msgspec import DecodeError, Meta, Raw, Struct, json
 from msgspec.structs import replace
 
-from tokenflip_rules import BLANK, Outcome, Table, replay
+from tokenflip_rules import BLANK, Changes, Outcome, Table, replay
 
 from .keys import KeyChanges, Keys, with_changes
 from .stores import Store, StoreError
@@ -23,6 +23,8 @@ IDS_REMEMBERED = 256
 SNAPSHOT_EVERY = 256
 PAGE = 500
 TABLE_ID = r"\A[a-z0-9][a-z0-9_-]{0,63}\Z"
+NOT_PLAY = ("create", "keys")
+UNREADABLE = "This table has an entry that this server cannot read."
 
 encode = json.Encoder().encode
 
@@ -37,8 +39,20 @@ class Line(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, 
     format: Annotated[int, Meta(ge=1, le=FORMAT)] = 1
 
 
+class ChangedParts(Struct, gc=False):
+    changes: dict[str, Raw]
+    before: dict[str, Raw] | None = None
+
+
+class Outline(Struct, gc=False):
+    """Which parts of the table a line names. Decoding a `Line` drops unknown ones without a word."""
+
+    outcome: ChangedParts
+
+
 HEAD_BYTES = len(b'{"mark":') + 15
 decode_line = json.Decoder(Line).decode
+_decode_outline = json.Decoder(Outline).decode
 
 
 def new_line(outcome: Outcome, id: str | None = None, keys: KeyChanges | None = None) -> Line:
@@ -61,7 +75,7 @@ class Campaign(Struct):
         self.head = raw[:HEAD_BYTES]
         if line.keys:
             self.keys = with_changes(self.keys, line.keys)
-        else:
+        if line.outcome.entry.op not in NOT_PLAY:
             self.played_at = line.outcome.entry.at
         self.ids[f"{line.outcome.entry.by}\n{line.id}"] = self.table.seq
         if self.table.seq % SNAPSHOT_EVERY == 0:
@@ -149,14 +163,23 @@ def stored_line(raw: bytes) -> Line:
     try:
         return decode_line(raw)
     except (DecodeError, UnicodeError) as error:
-        raise Damaged("This table has an entry that this server cannot read.", error) from error
+        raise Damaged(UNREADABLE, error) from error
 
 
 def numbered_line(raw: bytes, due: int) -> Line:
     try:
         line = stored_line(raw)
     except Damaged as error:
-        raise Damaged(error.message, f"entry {due}: {error.__cause__}") from error
+        raise Damaged(UNREADABLE, f"entry {due}: {error.__cause__}") from error
     if line.outcome.entry.seq != due:
         raise Damaged("This table's ledger has a gap. Restore it from a backup.", f"entry {due} is missing")
+    if fault := stray_change(raw):
+        raise Damaged(UNREADABLE, f"entry {due}: {fault}")
     return line
+
+
+def stray_change(raw: bytes | str) -> str | None:
+    """What is wrong, if a line changes something that no table has."""
+    parts = _decode_outline(raw).outcome
+    unknown = {*parts.changes, *(parts.before or ())} - Changes.__optional_keys__
+    return f"it changes {min(unknown)[:60]!r}, which is no part of a table" if unknown else None

@@ -11,6 +11,7 @@ from aiohttp import web
 from tokenflip_rules import DM, Refusal, Seat
 
 from . import archive, keys, limits, lookback
+from .audience import NO_SEAT
 from .bearer import bearer
 from .gateway import Gateway
 from .room import Room
@@ -31,7 +32,8 @@ class Downloads:
             raise Refusal("forbidden", "An export needs the DM's key, as `Authorization: Bearer KEY`.")
         log.info("The DM of the table %s is exporting it.", room.id)
         chunks = archive.export(room.store, room.id, with_keys=False)
-        return await _stream(request, "jsonl", self.gateway.budgets.of(room.id, seat).download(chunks))
+        budget = self.gateway.budgets.of(room.id, seat)
+        return await self._stream(request, seat, "jsonl", budget.download(chunks))
 
     async def ledger(self, request: web.Request) -> web.StreamResponse:
         room, seat = await self._seat(request)
@@ -39,29 +41,29 @@ class Downloads:
             raise Refusal("forbidden", "The ledger needs a seat's key, as `Authorization: Bearer KEY`.")
         form, budget = request.match_info["form"], self.gateway.budgets.of(room.id, seat)
         chunks = lookback.download(room.ledger(seat, budget), form, request.query.get("session"))
-        return await _stream(request, form, budget.download(chunks))
+        return await self._stream(request, seat, form, budget.download(chunks))
 
     async def _seat(self, request: web.Request) -> tuple[Room, Seat | None]:
         room = await self.gateway.scribe.visit(request.match_info["table"])
         return room, room.campaign.keys.get(keys.fingerprint(bearer(request)))
 
-
-async def _stream(request: web.Request, form: str, chunks: AsyncGenerator[bytes]) -> web.StreamResponse:
-    response = web.StreamResponse(headers={"Content-Type": f"{TYPES[form]}; charset=utf-8"})
-
-    async def write(chunk: bytes) -> None:
-        async with asyncio.timeout(limits.IDLE_HTTP_SECONDS):
-            await response.write(chunk)
-
-    async with aclosing(chunks):
-        first = await anext(chunks, b"")  # Until it has come, a refusal can still have its own status.
+    async def _stream(
+        self, request: web.Request, seat: Seat, form: str, chunks: AsyncGenerator[bytes]
+    ) -> web.StreamResponse:
+        response = web.StreamResponse(headers={"Content-Type": f"{TYPES[form]}; charset=utf-8"})
         try:
-            await response.prepare(request)
-            await write(first)
-            async for chunk in chunks:
-                await write(chunk)
-        except (Refusal, StoreError, ConnectionError, TimeoutError):
+            async with aclosing(chunks):
+                async for chunk in chunks:
+                    # A download can be dragged out, or wait its turn, until long after its key has ended.
+                    if (await self._seat(request))[1] != seat:
+                        raise Refusal("forbidden", NO_SEAT)
+                    async with asyncio.timeout(limits.IDLE_HTTP_SECONDS):
+                        await response.prepare(request)
+                        await response.write(chunk)
+        except (Refusal, StoreError, ConnectionError, TimeoutError) as error:
+            if isinstance(error, Refusal | StoreError) and not response.prepared:
+                raise
             # Too late for a status. Hanging up keeps a part from passing for the whole.
             if request.transport:
                 request.transport.abort()
-    return response
+        return response

@@ -56,18 +56,24 @@ async def every(store: Store) -> AsyncIterator[tuple[str, Campaign | StoreError]
 
 async def find(store: Store, typed: str) -> str:
     """The id of the table that a host means: by its id, any link to it, or a name that it alone has."""
-    link = re.search(r"/t/([\w-]+)/?(#.*)?$", typed.strip())
+    link = re.search(r"/t/([\w-]+)/?([?#].*)?$", typed.strip())
     if (table := (link[1] if link else typed.strip()).lower()) in await store.tables():
         return table
-    named = [
-        table
-        async for table, found in every(store)
-        if isinstance(found, Campaign) and _plain(found.table.name) == _plain(typed)
-    ]
+    if link:
+        raise no_such(store, table)
+    named = []
+    async for table, found in every(store):
+        if isinstance(found, StoreError):  # Its name may be the same, as that of its restored copy is.
+            raise Refusal(
+                "conflict",
+                f"The table {table} cannot be read, and may have that name. Give an id in place of it.",
+            )
+        if _plain(found.table.name) == _plain(typed):
+            named.append(table)
     if len(named) > 1:
         raise Refusal("conflict", f"Several tables are called {typed!r}. Give one's id: {', '.join(named)}.")
     if not named:
-        raise no_such(store, link[1] if link else typed.partition("#")[0])  # The rest could be a key.
+        raise no_such(store, typed.partition("#")[0])  # The rest could be a key.
     return named[0]
 
 

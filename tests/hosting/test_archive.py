@@ -6,6 +6,7 @@ import signal
 import sqlite3
 import subprocess
 from contextlib import closing
+from http.client import HTTPConnection, IncompleteRead
 from io import BytesIO
 from random import Random
 
@@ -174,6 +175,26 @@ def test_a_dms_own_export_holds_no_keys_and_imports_with_a_new_one(dm, start_ser
     assert http(export_url(link), key=dm.key).status == 403
 
 
+@pytest.mark.parametrize("file", ["export", "ledger.csv"])
+def test_a_download_ends_with_its_key(file, dm, saved, sqlite, start_tuned, stack):
+    run("table", "import", "-", *sqlite, input=saved)
+    server = start_tuned({"limits.WRITE_RATE": 10_000, "limits.WRITE_BURST": 1})
+
+    def ask():
+        connection = stack.enter_context(closing(HTTPConnection("127.0.0.1", server.port, timeout=60)))
+        connection.request(
+            "GET", f"/t/{table_of(dm.link)}/{file}", None, {"Authorization": f"Bearer {dm.key}"}
+        )
+        return connection
+
+    under_way, waiting = ask().getresponse(), ask()
+    assert under_way.status == 200
+    run("table", "rotate", dm.link, *sqlite)
+    with pytest.raises((IncompleteRead, ConnectionError)):
+        under_way.read()
+    assert waiting.getresponse().status == 403
+
+
 def test_a_server_never_takes_an_altered_import_for_the_table_it_remembers(sqlite, start_tuned, wire):
     dm = wire(new_table(start_tuned(NO_POLLING)))
     dm.seat("Ana")
@@ -279,7 +300,7 @@ def test_a_failed_export_keeps_the_backup_that_it_was_to_replace(dm, saved, sqli
     read = SqliteStore.read
 
     async def deleted_midway(store, table, first, last):
-        if first == PAGE + 1:
+        if 1 < first < PAGE:
             await store.delete(table)
         return await read(store, table, first, last)
 

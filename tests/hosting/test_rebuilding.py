@@ -66,13 +66,21 @@ def test_a_table_with_no_snapshot_is_listed_exported_and_played(dm, store, reque
 
 @pytest.mark.parametrize(
     ("damage", "cause"),
-    [("DELETE FROM lines", "entry 7 is missing"), ("UPDATE lines SET line = '{'", "entry 7: ")],
+    [
+        ("DELETE FROM lines WHERE seq = 7", "entry 7 is missing"),
+        (f"DELETE FROM lines WHERE seq = {PAGE}", f"entry {PAGE} is missing"),
+        (f"DELETE FROM lines WHERE seq BETWEEN 2 AND {PAGE}", "entry 2 is missing"),
+        ("UPDATE lines SET line = '{' WHERE seq = 7", "entry 7: "),
+        ("UPDATE lines SET line = replace(line, 'players', 'plaxers') WHERE seq = 2", "entry 2: it changes"),
+        ("UPDATE lines SET line = replace(line, 'npcs', 'npbs') WHERE seq = 99", "entry 99: it changes"),
+    ],
 )
 def test_a_damaged_ledger_is_named_never_backed_up_and_can_be_restored(damage, cause, dm, sqlite, tmp_path):
     run("table", "import", "-", *sqlite, input=dm.saved)
+    run("table", "rotate", dm.link, *sqlite)  # So that the ledger goes on past its first page.
     run("table", "create", "Sound", *sqlite)
     with closing(sqlite3.connect(sqlite[1] / "tokenflip.sqlite3")) as db, db:
-        db.execute(f"{damage} WHERE seq = 7")
+        db.execute(damage)
         db.commit()
         assert cause in failure("table", "export", "--all", "--output", tmp_path / "backups", *sqlite)
         assert [path.stem == table_of(dm.link) for path in (tmp_path / "backups").iterdir()] == [False]
@@ -86,3 +94,15 @@ def test_a_damaged_ledger_is_named_never_backed_up_and_can_be_restored(damage, c
     _, *restored, ending, _ = export(dm.link, sqlite).splitlines()
     assert restored == dm.saved.splitlines()[1:]
     assert json.loads(ending)["keys"] == {fingerprint(dm.key): None}
+
+
+def test_a_name_picks_no_table_while_one_that_may_share_it_is_unreadable(dm, sqlite):
+    table = table_of(dm.link)
+    run("table", "import", "-", *sqlite, input=dm.saved)
+    with closing(sqlite3.connect(sqlite[1] / "tokenflip.sqlite3")) as db, db:
+        db.execute("UPDATE lines SET line = '{'")
+    run("table", "import", "-", "--edited", *sqlite, input=dm.saved.replace(table.encode(), b"copy", 1))
+
+    assert f"The table {table} cannot be read" in failure("table", "delete", dm.view["name"], *sqlite)
+    run("table", "delete", table, *sqlite)
+    assert [row["table"] for row in listed(sqlite)] == ["copy"]

@@ -107,6 +107,7 @@ def test_the_dm_ends_keys_on_every_process(server, second_server, wire):
         (["export", "nowhere"], "There is no table 'nowhere'"),
         (["delete", "*"], "There is no table '*'"),
         (["delete", "http://localhost/t/nowhere#key"], "There is no table 'nowhere' "),
+        (["delete", "http://localhost/t/nowhere?overlay#key"], "There is no table 'nowhere' "),
         (["export"], "Give a TABLE, or else --all"),
         (["export", "--all"], "Give a TABLE, or else --all"),
         (["export", "TABLE", "--all", "--output", "out"], "Give a TABLE, or else --all"),

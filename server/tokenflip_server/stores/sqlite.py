@@ -100,8 +100,9 @@ class SqliteStore(Store):
             self._db.execute("REPLACE INTO snapshots VALUES (?, ?)", (ledger, snapshot))
 
     async def read(self, table: str, first: int, last: int) -> list[bytes]:
-        query = f"SELECT {LINE} FROM lines WHERE {NAMED} AND seq BETWEEN ? AND ? ORDER BY seq"
-        return await self._column(query, table, first, last)
+        # By count, as from a list: a lost row must show as a wrong number, and never pass for the end.
+        query = f"SELECT {LINE} FROM lines WHERE {NAMED} AND seq >= ? ORDER BY seq LIMIT ?"
+        return await self._column(query, table, first, len(range(first, last + 1)))
 
     async def snapshot(self, table: str) -> bytes | None:
         query = f"SELECT CAST(snapshot AS BLOB) FROM snapshots WHERE {NAMED}"
