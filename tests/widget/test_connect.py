@@ -16,6 +16,7 @@ def test_a_link_is_read_as_people_paste_it(pasted):
     link = Link.parse(pasted)
     assert (link.url, link.websocket) == (LINK, "wss://games.example/flip/t/abc123/ws")
     assert "s3cret" not in f"{link} {link!r}"
+    assert Link.parse(pasted.replace("#", "?overlay#")) == link
 
 
 @pytest.mark.parametrize(

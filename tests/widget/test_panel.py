@@ -3,6 +3,7 @@
 import json
 import threading
 import time
+from contextlib import closing
 
 import pytest
 from ipywidgets.embed import dependency_state
@@ -10,6 +11,7 @@ from ipywidgets.widgets.widget import _instances as widgets
 
 from tests.support.processes import eventually
 from tokenflip_widget import BadLink, connect
+from tokenflip_widget.panel.note import Note
 
 
 class Browser:
@@ -63,6 +65,14 @@ def test_downloads_are_saved_beside_the_notebook_and_over_nothing(
     assert browser_end.hears(type="kernel.done", id="a")["message"] == f"Saved as {tmp_path / 'a-b (1).csv'}"
     assert (tmp_path / "a-b.csv").read_text() == "mine"
     assert (tmp_path / "a-b (1).csv").read_bytes() == evening.ledger().to_csv("own.csv").read_bytes()
+    assert {(tmp_path / name).stat().st_mode & 0o077 for name in ("a-b (1).csv", "own.csv")} == {0}
+
+
+def test_a_tab_shows_whatever_stopped_its_work():
+    with closing(Note()) as note:
+        with pytest.raises(MemoryError), note.during("Drawing…"):
+            raise MemoryError
+        assert 'role="alert">That failed: MemoryError' in note.value
 
 
 def test_an_errand_that_breaks_is_still_answered(browser_end):

@@ -1,5 +1,6 @@
 """What is too long for a frame comes over HTTP."""
 
+import os
 import shutil
 from http.client import HTTPException
 from os import PathLike
@@ -13,6 +14,8 @@ from msgspec import DecodeError, Struct, json
 
 from .connection import Connection
 from .errors import Refused, TokenflipError, Unreachable
+
+PRIVATE = 0o600  # For a file that may hold secret rolls, or a key.
 
 
 class _Explanation(Struct):
@@ -40,9 +43,11 @@ def save(connection: Connection, name: str, path: str | PathLike[str]) -> Path:
     path = Path(path).expanduser()
     with TemporaryDirectory(dir=path.parent) as folder:
         download = Path(folder, path.name)
-        download.touch(0o600)  # It may hold secret rolls.
+        download.touch(PRIVATE)
         with download.open("wb") as file:
             fetch(connection, name, file)
+            file.flush()
+            os.fsync(file.fileno())
         return download.replace(path)
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from tokenflip_rules import DM, Entry, Table
 from tokenflip_rules.lookback import CSV_HEADER, Recalled, Row, as_csv, rows, tallies
 
+from .downloads import PRIVATE
 from .errors import Refused
 from .extra import require
 from .recap import Recap, session_number
@@ -67,6 +68,7 @@ class Ledger:
     def to_csv(self, path: str | PathLike[str]) -> Path:
         """Write `frame`'s columns for a spreadsheet. Text that could pass for a formula gets a ' in front."""
         path = Path(path).expanduser()
+        path.touch(PRIVATE)
         path.write_bytes((CSV_HEADER + as_csv(self._rows(), _moment)).encode())
         return path
 

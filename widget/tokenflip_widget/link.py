@@ -11,7 +11,8 @@ from .errors import BadLink
 # What chat programs, shells and word processors leave around a pasted link.
 _WRAPPING = " \t\r\n\xa0\u200b\ufeff\"'`<>“”\u2018’"
 _LINK = re.compile(
-    r"(?P<scheme>https?://)(?P<server>[^\s#?/@]+(?:/[^\s#?]*)?)/t/(?P<table>[\w-]+)/?(?:#(?P<key>[\w-]*))?",
+    r"(?P<scheme>https?://)(?P<server>[^\s#?/@]+(?:/[^\s#?]*)?)/t/(?P<table>[\w-]+)/?"
+    r"(?:\?[^\s#]*)?(?:#(?P<key>[\w-]*))?",
     re.ASCII | re.IGNORECASE,
 )
 

@@ -22,6 +22,9 @@ class Note(ipywidgets.HTML):  # type: ignore[misc]
             yield
         except TokenflipError as error:
             self.say(str(error), "alert")
+        except Exception as error:
+            self.say(f"That failed: {error!r}", "alert")
+            raise
         finally:
             if self.value == shown:
                 self.say("")

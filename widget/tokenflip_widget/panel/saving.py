@@ -7,6 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from ..downloads import PRIVATE
 from ..errors import Refused
 from ..plain_client import PlainClient
 
@@ -30,7 +31,7 @@ def replace_link(client: PlainClient, everyone: bool) -> str:
     try:
         # Opened first: a key that could not be saved would lock the DM out.
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(0o600)
+        path.touch(PRIVATE)
         with path.open("r+", encoding="utf-8") as file:
             file.write(client.rotate(everyone=everyone).url + "\n")
             file.truncate()
