@@ -66,9 +66,8 @@ services:
     volumes:
       - ./deploy/Caddyfile:/etc/caddy/Caddyfile:ro
       - caddy:/data
-    depends_on:
-      server-1: { condition: service_healthy }
-      server-2: { condition: service_healthy }
+    # Not on their health: a server whose Redis is full is unhealthy, and must still show its tables.
+    depends_on: [server-1, server-2]
     healthcheck:
       test: [CMD, nc, -z, 127.0.0.1, "443"]
       interval: 10s

@@ -7,7 +7,7 @@ import click
 import segno
 
 from . import assets, network, tables
-from .invocation import command, table_command
+from .invocation import command, rotate_command, table_command
 from .stores import Store
 from .stores.sqlite import SqliteStore
 from .whereabouts import Address
@@ -19,7 +19,7 @@ async def introduce(store: Store, address: Address, first_table: str | None) -> 
     kept_in = f"{store.name} ({store.path})" if isinstance(store, SqliteStore) else store.name
     lines = [f"Tokenflip is serving at {origin}, with its tables in {kept_in}.", ""]
     if existing := await store.tables():
-        rotate = table_command(store, "rotate", existing[0] if len(existing) == 1 else "TABLE")
+        rotate = rotate_command(store, existing)
         lines += ["Open your DM link as before. If it is lost, this prints a new one:", f"  {rotate}"]
         if len(existing) > 1:
             lines += ["For TABLE, give its name or id. This lists them:", f"  {table_command(store, 'list')}"]

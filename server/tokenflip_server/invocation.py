@@ -21,3 +21,8 @@ def table_command(store: Store, *words: str) -> str:
     """`tokenflip table WORDS`, for this store. It names folders of the host's, and never a password."""
     typed = command("table", *words, *store.flags)
     return typed if {"--data", "--redis"} & {*store.flags} else typed + ' --redis "$TOKENFLIP_REDIS"'
+
+
+def rotate_command(store: Store, tables: list[str]) -> str:
+    """The way back in after a lost DM link. Among several tables, the host must name one."""
+    return table_command(store, "rotate", tables[0] if len(tables) == 1 else "TABLE")

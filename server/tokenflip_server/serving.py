@@ -65,14 +65,14 @@ async def serve(
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
 
     async with AsyncExitStack() as stack:
-        writing = asyncio.create_task(scribe.run())
-        stack.callback(asyncio.create_task(gateway.heartbeat()).cancel)
-        writing.add_done_callback(lambda _: stop.set())
+        for duty in (scribe.run(), gateway.heartbeat()):  # If either fails, the server stops and says why.
+            task = asyncio.create_task(duty)
+            task.add_done_callback(lambda _: stop.set())
+            stack.push_async_callback(_finish, task)
         runner = web.AppRunner(
             app, access_log=None, shutdown_timeout=5, keepalive_timeout=limits.IDLE_HTTP_SECONDS
         )
         await runner.setup()
-        stack.push_async_callback(_finish, writing)
         stack.push_async_callback(runner.cleanup)
         try:
             await web.TCPSite(runner, host, port, backlog=1024).start()
@@ -110,9 +110,9 @@ def _worth_logging(record: logging.LogRecord) -> bool:
     return not isinstance(error, HttpProcessingError | web.RequestPayloadError | ConnectionError)
 
 
-async def _finish(writing: asyncio.Task[None]) -> None:
-    """Stop the scribe, and raise what stopped it if it had failed."""
-    writing.cancel()
-    await asyncio.wait([writing])
-    if not writing.cancelled():
-        writing.result()
+async def _finish(task: asyncio.Task[None]) -> None:
+    """Stop it, and raise what stopped it if it had failed."""
+    task.cancel()
+    await asyncio.wait([task])
+    if not task.cancelled():
+        task.result()

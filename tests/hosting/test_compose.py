@@ -68,6 +68,7 @@ def test_only_caddy_faces_outward_and_every_part_is_watched(config):
     ]
     assert config["networks"]["inside"]["internal"]
     assert all(service["healthcheck"]["test"] and service["restart"] for service in services.values())
+    assert {needs["condition"] for needs in services["caddy"]["depends_on"].values()} == {"service_started"}
     assert "/data" in str(services["redis"]["volumes"])
     assert re.search(r"^USER [1-9]\d*$", (ROOT / "Dockerfile").read_text().rpartition("FROM ")[2], re.M)
 

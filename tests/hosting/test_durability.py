@@ -88,6 +88,11 @@ def test_a_redis_that_hides_its_settings_is_judged_by_how_it_behaves(own_redis, 
     redis_client.config_set("appendonly", "no")
     assert "CONFIG SET appendonly yes" in failure("table", "create", "Mine", *restricted)
 
+    redis_client.config_set("appendonly", "yes", "maxmemory", 1)
+    said = failure("serve", *restricted)
+    assert ("takes no writes" in said, "ACL" in said) == (True, False)
+    redis_client.config_set("maxmemory", 0)
+
     blind = as_user(own_redis, redis_client, f"{REDIS_USER} -info")
     assert "ACL SETUSER club +info" in failure("table", "create", "Mine", *blind)
     run("table", "create", "Mine", *blind, env={"TOKENFLIP_TRUST_REDIS": "1"})

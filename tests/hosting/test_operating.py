@@ -6,13 +6,14 @@ import shlex
 import socket
 import stat
 import subprocess
+import sys
 
 import click
 import psutil
 import pytest
 from websockets.exceptions import ConnectionClosed
 
-from tests.hosting.tools import ROOT, export_url, http, listed, metric, new_table, run
+from tests.hosting.tools import ROOT, export_url, failure, http, listed, metric, new_table, run
 from tests.support.processes import (
     TOKENFLIP,
     Process,
@@ -105,6 +106,18 @@ def test_a_port_in_use_is_named(server, sqlite):
     done = tokenflip("serve", "--port", server.port, "--first-table", "Mine", *sqlite, check=False)
     assert done.stderr.splitlines()[-1].startswith(f"Error: Cannot listen on 127.0.0.1 port {server.port}")
     assert listed(sqlite) == []
+
+
+@pytest.mark.parametrize("pause", ["gateway.HEARTBEAT_SECONDS", "scribe.POLL_SECONDS"])
+def test_a_server_whose_background_work_fails_stops_and_says_why(pause, sqlite):
+    command = [sys.executable, "-m", "tests.hosting.tuned", "serve", "--port", "0", *sqlite]
+    environment = clean_environment(TUNED=json.dumps({pause: "no number"}))
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=60)
+    assert (done.returncode, "TypeError" in done.stderr) == (1, True)
+
+
+def test_a_printed_command_says_when_its_variable_is_not_set():
+    assert "--redis is empty" in failure("table", "list", "--redis", "")
 
 
 def test_a_low_limit_on_open_files_is_raised(tmp_path, sqlite, stack):

@@ -95,6 +95,8 @@ def _prefers_redis(data: Path | None) -> bool:
 def _redis(url: str, *, trusted: bool) -> Store:
     from ..stores.redis import RedisStore  # Here, so that each store starts without the other's libraries.
 
+    if not url:  # As from a printed `--redis "$TOKENFLIP_REDIS"`, in a terminal that lacks the variable.
+        raise click.UsageError("--redis is empty. Give it, or TOKENFLIP_REDIS, the URL that the server has.")
     return RedisStore(url, trusted=trusted)
 
 

@@ -6,7 +6,7 @@ from time import perf_counter
 from typing import Any
 
 from redis.asyncio import Redis, SSLConnection, UnixDomainSocketConnection
-from redis.exceptions import ResponseError
+from redis.exceptions import OutOfMemoryError, ReadOnlyError, ResponseError
 
 from .redis_pool import NOWHERE
 
@@ -33,6 +33,8 @@ async def dangers(redis: Redis) -> str | None:
     if found.keys() != DURABLE.keys():
         try:
             found = await _observed(redis) | found
+        except (OutOfMemoryError, ReadOnlyError) as error:
+            return f"Redis takes no writes now ({error}), so there is no seeing whether it can lose them.\n"
         except ResponseError as error:
             user = connection.username or "default"
             return (
