@@ -15,7 +15,8 @@ import { table } from "./table.js";
 
 /** @typedef {ReturnType<typeof declarePicker>} Picker */
 
-const KINDS = CHOICES.kind.map(({ value }) => /** @type {RollKind} */ (value));
+/** @type {RollKind} */
+const ARMED_AT_FIRST = "attack";
 
 /** @type {WeakMap<RollProcess, Picker>} A cancelled dialog's process is never seen again, and its ticks go with it. */
 const dialogPickers = new WeakMap();
@@ -55,9 +56,10 @@ function onkeydown(event) {
  * @param {Connection} connection
  */
 export function armedSpends(connection) {
-  const picker = declarePicker(new Seat(connection), { kind: KINDS[0] }, { compact: true });
+  const picker = declarePicker(new Seat(connection), { kind: ARMED_AT_FIRST }, { compact: true });
   const kind = selectField(t("Foundry.Arm.Next"), {});
-  kind.list?.(KINDS.map((each) => [each, labelOf("kind", each)]));
+  kind.list?.(CHOICES.kind.map(({ value, label }) => [value, label]));
+  kind.write(ARMED_AT_FIRST);
   const reminder = h("p.tokenflip-badge", { "data-tone": "good", hidden: true });
 
   function remind() {
@@ -65,7 +67,7 @@ export function armedSpends(connection) {
     reminder.textContent = t("Foundry.Arm.Armed", { kind: labelOf("kind", state.kind) });
   }
 
-  const state = (armed = { kind: KINDS[0], picker, remind });
+  const state = (armed = { kind: ARMED_AT_FIRST, picker, remind });
   picker.addEventListener("change", remind);
   kind.element.addEventListener("input", () => {
     state.kind = kind.read();

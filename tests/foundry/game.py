@@ -104,7 +104,8 @@ class Windows:
         # The stylesheet is a page that runs nothing, from which to clear the world's storage.
         page.goto(urljoin(page.url, "standin.css"))
         page.evaluate("localStorage.clear()")
-        page.set_viewport_size(WINDOW)
+        if page.viewport_size != WINDOW:
+            page.set_viewport_size(WINDOW)
         self.spare.append(page)
 
 

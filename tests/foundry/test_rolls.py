@@ -99,6 +99,7 @@ def test_a_declared_spend_and_a_burden_land_before_the_card_is_posted(game, serv
 
 def test_an_armed_spend_waits_for_its_kind_of_roll_and_is_used_once(game, server_dice):
     arming = game.ana.be_patient().tab("Next roll")
+    expect(arming.get_by_label("For my next")).to_have_value("attack")
     arming.locator("input[data-op=boost]").first.check()
     expect(game.ana.tray.get_by_text("Armed for your next")).to_be_visible()
     server_dice(4, 5, 6)
