@@ -11,7 +11,7 @@ from tokenflip_rules.referee import NewTable
 from . import limits, metrics, tables
 from .bearer import bears
 from .frames import read_json
-from .invocation import table_command
+from .invocation import rotate_command, table_command
 from .origins import Origins, is_local
 from .stores import Store
 
@@ -27,12 +27,12 @@ class NewTables:
     async def ways(self, request: web.Request) -> web.Response:
         """The commands name the server's folders, so only its own computer is told them."""
         ways: dict[str, object] = {"by_host_key": bool(self.host_key)}
-        if is_local(request):
-            existing = await self.store.tables()
+        # An https address means a proxy, and one that adds no header makes every visitor look local.
+        if is_local(request) and not (self.origins.public_url or "").startswith("https:"):
             ways["commands"] = {
                 "create": table_command(self.store, "create", "Another table"),
                 "list": table_command(self.store, "list"),
-                "rotate": table_command(self.store, "rotate", existing[0] if len(existing) == 1 else "TABLE"),
+                "rotate": rotate_command(self.store, await self.store.tables()),
             }
         return web.json_response(ways)
 

@@ -148,3 +148,8 @@ def test_a_proxy_keeps_a_server_that_can_only_read(start_server, tmp_path):
             client.config_set("maxmemory", 1)
         assert (get(f"{server.url}/healthz")[0], get(reading)[0]) == (503, 200)
     assert get(reading)[0] == 503
+
+
+def test_nobody_is_told_the_folders_behind_a_proxy_that_may_add_no_header(start_server):
+    proxied = start_server("--public-url", "https://dice.example")
+    assert http(f"{proxied.url}/tables").json() == {"by_host_key": False}
