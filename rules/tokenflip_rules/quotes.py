@@ -14,13 +14,14 @@ from .odds import Odds, odds, outlook
 from .options import ROLL_SPENDS
 from .payments import check_balance
 from .phrases import amount
+from .proposals import find_proposal
 from .record import Record
 from .referee import acting
 from .refusal import Refusal
 from .roll_spend import RollSpend
 from .sight import seen_roll, seen_table
 from .table import ProposedAward, Roll, Table
-from .turn import Turn, find
+from .turn import Turn
 from .upkeep.approvals import restated
 from .upkeep.reports import ReportRoll
 from .words import Currency, Kind, Name, Seat, Visibility
@@ -93,7 +94,7 @@ def quote(table: Table, seat: Seat, command: Command, now: float, ledger: Sequen
 def quote_proposal(table: Table, seat: Seat, key: str, now: float) -> Quote:
     """A waiting proposal's price and words as of now, for any seat. Raises what keeps it from approval."""
     turn = Turn(seen_table(table, seat), seat, now, _StandIn())
-    proposal = restated(turn, find(table.proposals, key, "pending proposal"))
+    proposal = restated(turn, find_proposal(table, key))
     if isinstance(proposal, ProposedAward):
         return Quote(0, text=proposal.text)
     return Quote(proposal.cost, "tokens", proposal.text)

@@ -1,8 +1,8 @@
 """Flashback: a story from the past changes how an NPC regards your character.
 
 It costs the fewest steps along the ladder, times the NPC's tier. One Intense reaction turns into the other
-in a single step: love and hate lie close together. Only the DM says an NPC's tier, so a player's flashback with
-someone whom the DM has not graded is a proposal.
+in a single step: love and hate lie close together. Only the DM says an NPC's tier, so a player's
+flashback with someone whom the DM has not graded is a proposal.
 """
 
 from msgspec.structs import replace

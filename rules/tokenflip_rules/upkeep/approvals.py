@@ -4,10 +4,11 @@ from msgspec.structs import replace
 
 from ..command import Command, Option
 from ..options import alter_scene, claim, flashback
+from ..proposals import find_proposal
 from ..refusal import Refusal
 from ..table import Proposal, ProposedAlteration, ProposedAward, ProposedFlashback
 from ..tiers import given_tier
-from ..turn import Turn, find
+from ..turn import Turn
 from ..words import DM, Cause, Challenge, Count, Degree, Effect, Id, Story, Tier
 from .awards import Award
 
@@ -93,7 +94,7 @@ def restated(turn: Turn, proposal: Proposal) -> Proposal:
 
 
 def _take(turn: Turn, key: str) -> Proposal:
-    proposal = find(turn.table.proposals, key, "pending proposal")
+    proposal = find_proposal(turn.table, key)
     turn.change(proposals={key: None})
     turn.player = proposal.player
     return proposal
