@@ -8,7 +8,7 @@ from statistics import median
 import uvloop
 from aiohttp import ClientSession
 
-from tests.foundry.game import Game, User
+from tests.foundry.game import Game, User, Windows
 from tests.foundry.world import World
 
 from .. import processes
@@ -56,8 +56,8 @@ def module(options: Options) -> Iterator[Figure]:
         link = uvloop.run(_new_table(server)).link(server)
         with (
             chromium() as browser,
-            closing(Game(browser, equipped, link)) as game,
-            closing(Game(browser, plain, link)) as control,
+            closing(Game(Windows(browser), equipped, link)) as game,
+            closing(Game(Windows(browser), plain, link)) as control,
         ):
             game.join_as_gm()
             control.join("gm")
