@@ -105,7 +105,7 @@ def test_turning_the_pool_on_in_a_session_deals_it():
     assert game.set(pool=True).text == "The DM turns “Token pool” on. The players hold 3 tokens and the DM 2."
 
 
-@pytest.mark.parametrize("preset", PRESETS.keys() - {"tokenflip"})
+@pytest.mark.parametrize("preset", sorted(PRESETS.keys() - {"tokenflip"}))
 def test_a_preset_can_be_undone_or_replaced_and_leaves_nothing_behind(game, preset):
     game.ed.gets(9)
     before = game.dm.view

@@ -22,7 +22,9 @@ def test_each_command_has_a_method_that_takes_its_every_field(op):
     assert method.__doc__
 
 
-@pytest.mark.parametrize("frame", set(get_args(Request)) - {Play}, ids=lambda frame: frame.__name__)
+@pytest.mark.parametrize(
+    "frame", sorted(set(get_args(Request)) - {Play}, key=str), ids=lambda frame: frame.__name__
+)
 def test_each_question_has_a_method(frame):
     assert getattr(Client, frame.__struct_config__.tag).__doc__
 
