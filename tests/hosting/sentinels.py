@@ -94,10 +94,13 @@ class Sentinels(ExitStack):
         return old
 
     def cut_off_primary(self):
-        (old := self.primary).client.execute_command("ACL SETUSER", "peer", "off")
-        old.client.client_kill_filter(user="peer")
+        self.lock_out_peers(old := self.primary)
         self._wait_until_replaced(old)
         return old
+
+    def lock_out_peers(self, node):
+        node.client.execute_command("ACL SETUSER", "peer", "off")
+        node.client.client_kill_filter(user="peer")
 
     def reconnect(self, node):
         node.client.execute_command("ACL SETUSER", "peer", "on")

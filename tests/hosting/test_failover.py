@@ -60,6 +60,19 @@ def test_nothing_is_told_that_a_replica_which_could_be_promoted_lacks(start_serv
     assert redis.primary.client.llen(ledger) == told + 2
 
 
+def test_a_replica_that_sentinel_gave_up_cannot_confirm_for_another(start_server, stack, tmp_path, wire):
+    redis = stack.enter_context(Sentinels(tmp_path, sentinels=1))
+    dm = wire(new_table(start_server(store=redis.flags)))
+    unseen, promotable = redis.replicas
+    redis.lock_out_peers(unseen)  # It goes on following the primary.
+    eventually(lambda: "+sdown slave" in redis.sentinels[0].output())
+    dm.do("start_session")
+
+    psutil.Process(promotable.process.pid).suspend()
+    with suppress(ConnectionClosed):
+        assert dm.attempt("end_session").get("code") == "unavailable"
+
+
 def test_the_survivor_of_a_pair_has_everything_and_plays_on(start_server, stack, tmp_path, wire):
     redis = stack.enter_context(Sentinels(tmp_path, replicas=1, sentinels=1))
     (replica := redis.replicas[0]).client.config_set("maxmemory-policy", "allkeys-lru")

@@ -18,7 +18,8 @@ SURVEY_SECONDS = 0.2  # Less than a failover takes.
 WAIT_MS = 1000
 # A sentinel that is cut off sees its replica go down up to a second before it misses its fellows.
 SURELY_DOWN_MS = 2000
-ATTACHED = re.compile(r"ip=([^,]+),port=(\d+),state=(\w+)")
+SILENT_SECONDS = 3  # A replica reports to its primary every second.
+ATTACHED = re.compile(r"ip=([^,]+),port=(\d+),state=(\w+),offset=\d+,lag=(\d+)")
 
 
 class Unconfirmed(RedisError):
@@ -70,16 +71,18 @@ class Replicas:
         if (named["ip"], named["port"]) != primary:
             raise Unconfirmed("Sentinel names another primary")
         report = (await ask(connection, "INFO", "replication")).decode()
-        attached = {(ip, int(port)): state for ip, port, state in ATTACHED.findall(report)}
+        attached = {(ip, int(port)): (state, int(lag)) for ip, port, state, lag in ATTACHED.findall(report)}
+        online = {address: lag for address, (state, lag) in attached.items() if state == "online"}
 
         up = {address for address, one in known.items() if not one["is_sdown"]}
         # "?" marks an old primary that has yet to be made a replica, and so holds the least of all.
         if any(known[address]["master-host"] != "?" for address in up - attached.keys()):
             raise Unconfirmed("a replica that could be promoted is not following this primary")
-        in_step = {address for address, state in attached.items() if state == "online"} - (known.keys() - up)
+        in_step = online.keys() - (known.keys() - up)
         if known and not in_step and not await _may_go_alone(sentinel, self._service, [*known.values()]):
             raise Unconfirmed("no replica is in step")
-        return len(in_step)
+        # WAIT only counts, so one that Sentinel has given up but that still answers must not fill a place.
+        return len(in_step | {address for address, lag in online.items() if lag < SILENT_SECONDS})
 
 
 async def _may_go_alone(sentinel: Any, service: str, replicas: list[dict[str, Any]]) -> bool:
