@@ -29,6 +29,8 @@ def set_scene(dm, roll=new_roll):
         dm.attempt("adjust_inspiration", player="ana", points=short)
     if not dm.view["npcs"]:
         dm.do("set_npc", npc="marrow", name="Marrow", tier=1, reaction="hostile")
+    if not any(npc.get("hidden") for npc in dm.view["npcs"].values()):
+        dm.do("set_npc", npc="steward", name="Steward", tier=1, reaction="friendly", hidden=True)
     if not dm.view["items"]:
         dm.do("plan", as_="ana", item="Rope", npc="Marrow")
     if not dm.view["alterations"]:
