@@ -67,7 +67,7 @@ def test_a_new_tables_dm_is_offered_a_name_and_the_presets(dm_link, visit, wire)
     expect(screen.page.get_by_role("heading", level=1)).to_have_text("Friday")
     press(steps, "Choose its rules")
     submit(steps, {"Heroic Inspiration (2024)": True})
-    expect(steps.get_by_text("Spend a token")).to_be_hidden()
+    expect(steps.get_by_text("Spend a token to bend")).to_be_hidden()
     assert wire(dm_link).view["settings"]["cap"] == 1
 
 

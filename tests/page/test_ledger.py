@@ -76,7 +76,15 @@ def test_every_seat_reads_a_recap_and_copies_it(dm, visit):
     dm.do("adjust_pool", players=5)
     for story, visibility in (("A gust.", "public"), ("Her own.", "private"), ("Unseen.", "blind")):
         declared = [{"op": "advantage", "story": story}]
-        dm.do("report_roll", roll=story, kind="check", visibility=visibility, declared=declared, as_="ana")
+        dm.do(
+            "report_roll",
+            roll=story,
+            kind="check",
+            d20s=[5],
+            visibility=visibility,
+            declared=declared,
+            as_="ana",
+        )
     screen = visit(dm.invite("ana"), permissions=["clipboard-read"])
     press(screen.page, "Recap")
     stories = screen.page.locator(".tokenflip-recap q")
