@@ -39,7 +39,7 @@ from .table import (
 )
 from .turn import find
 from .upkeep.undo import Undo
-from .words import DM, VIEWER, Cause, Currency, Degree, Effect, Kind, Reaction, Reason, Seat, Visibility
+from .values import DM, VIEWER, Cause, Currency, Degree, Effect, Kind, Reaction, Reason, Seat, Visibility
 
 __all__ = [
     "BLANK",

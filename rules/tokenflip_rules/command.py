@@ -15,7 +15,7 @@ from .record import Record
 from .refusal import Refusal
 from .table import Table
 from .turn import Turn
-from .words import DM, Currency, Id, Seat, Story
+from .values import DM, Currency, Id, Seat, Story
 
 Who = Literal["dm", "player", "any"]
 

@@ -7,7 +7,7 @@ from .phrases import listing
 from .prices import Price
 from .refusal import Refusal
 from .table import Table
-from .words import Degree, Reason
+from .values import Degree, Reason
 
 DEGREES: dict[Degree, Price] = {
     "played": Price("played", 1, "Award: played it"),

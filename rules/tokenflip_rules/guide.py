@@ -12,8 +12,8 @@ from .prices import Price
 from .record import Record
 from .settings import Settings
 from .table import Table
+from .values import DM, Currency, Seat
 from .vocabulary import CHOICES, TOPICS, Choice, Topic
-from .words import DM, Currency, Seat
 
 
 class Guide(Record):

@@ -16,7 +16,7 @@ from .reading import choose, read
 from .record import Record
 from .refusal import Refusal
 from .settings import ALL_KINDS, HouseSpend, Settings
-from .words import Count
+from .values import Count
 
 SETTING_TYPES = get_type_hints(Settings, include_extras=True)
 

@@ -6,7 +6,7 @@ campaign runs no rule, and changing a rule cannot rewrite one.
 
 from .record import Record
 from .table import Changes, Pool
-from .words import Seat
+from .values import Seat
 
 
 class Flow(Record):

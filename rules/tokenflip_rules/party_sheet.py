@@ -7,7 +7,7 @@ from .ids import folded
 from .reading import read
 from .record import Record
 from .refusal import Refusal
-from .words import Count, Level, Name
+from .values import Count, Level, Name
 
 HEADINGS = {
     "player": ("player", "players", "player name"),

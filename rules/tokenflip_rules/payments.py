@@ -7,7 +7,7 @@ from .phrases import amount
 from .refusal import Refusal
 from .table import Pool
 from .turn import Turn
-from .words import DM, Currency, Seat
+from .values import DM, Currency, Seat
 
 
 def held(turn: Turn, payer: Seat, currency: Currency) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cache
 
-from .words import Currency
+from .values import Currency
 
 
 def count(number: int, noun: str) -> str:

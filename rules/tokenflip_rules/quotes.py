@@ -24,7 +24,7 @@ from .table import ProposedAward, Roll, Table
 from .turn import Turn
 from .upkeep.approvals import restated
 from .upkeep.reports import ReportRoll
-from .words import Currency, Kind, Name, Seat, Visibility
+from .values import Currency, Kind, Name, Seat, Visibility
 
 
 class Quote(Record):

@@ -9,7 +9,7 @@ from .ids import id_named, new_id
 from .refusal import Refusal
 from .table import Npc, Regard, Table
 from .turn import Turn
-from .words import Reaction
+from .values import Reaction
 
 LADDER: tuple[Reaction, ...] = get_args(Reaction)
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar, get_args, get_origin
 
 from msgspec import ValidationError, convert, inspect
 
-from . import words
+from . import values
 from .ids import folded
 from .phrases import listing
 from .refusal import Refusal
@@ -18,7 +18,7 @@ _shape: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 # msgspec sorts a set of choices by spelling, which makes nonsense of a ladder.
 _IN_GAME_ORDER = {
-    frozenset(get_args(kind)): get_args(kind) for kind in vars(words).values() if get_origin(kind) is Literal
+    frozenset(get_args(kind)): get_args(kind) for kind in vars(values).values() if get_origin(kind) is Literal
 }
 
 
@@ -71,8 +71,10 @@ def _tidy(typed: Any, shape: inspect.Type, name: str) -> Any:
             return _tidy(typed, inner, name)
         case inspect.LiteralType(values=(int(), *_) as numbers), _:
             return int(choose(str(typed), list(map(str, numbers)), f"“{name}”"))
-        case inspect.LiteralType(values=values), _:
-            return choose(typed, _IN_GAME_ORDER.get(frozenset(values)) or list(map(str, values)), f"`{name}`")
+        case inspect.LiteralType(values=choices), _:
+            return choose(
+                typed, _IN_GAME_ORDER.get(frozenset(choices)) or list(map(str, choices)), f"`{name}`"
+            )
         case inspect.StrType(pattern=str(pattern)), str():
             if not typed.strip():
                 raise Refusal("invalid", f"“{name}” is blank. Fill it in.")

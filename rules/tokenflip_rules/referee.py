@@ -18,7 +18,7 @@ from .settings import Settings
 from .table import BLANK, Changes, Table, changed
 from .turn import Turn, find
 from .upkeep import UPKEEP
-from .words import DM, Name, Seat
+from .values import DM, Name, Seat
 
 COMMANDS = {rule.op: rule for rule in (*UPKEEP, *OPTIONS)}
 SEATING = {"seat_player", "seat_party"}

@@ -11,7 +11,7 @@ from .refusal import Refusal
 from .sight import seen_roll
 from .table import Paid, Roll, Table
 from .turn import Turn
-from .words import DM, VIEWER, Id
+from .values import DM, VIEWER, Id
 
 
 class RollSpend(Spend, kw_only=True):

@@ -7,7 +7,7 @@ from msgspec import Meta, field
 from . import limits
 from .prices import PRICES
 from .record import Record
-from .words import Buyers, Count, Currency, Kind, Name, SpendEffect, Timing
+from .values import Buyers, Count, Currency, Kind, Name, SpendEffect, Timing
 
 ALL_KINDS: tuple[Kind, ...] = get_args(Kind)
 

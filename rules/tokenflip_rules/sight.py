@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from .ledger import Entry, Outcome
 from .patches import Json, difference
 from .table import Changes, Roll, Table
-from .words import DM, VIEWER, Seat
+from .values import DM, VIEWER, Seat
 
 _NO_ROLLS: dict[str, Roll | None] = {}
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from .record import Record
 from .settings import HouseSpend, Settings
-from .words import DM, Cause, Currency, Degree, Effect, Held, Kind, Reaction, Seat, Visibility
+from .values import DM, Cause, Currency, Degree, Effect, Held, Kind, Reaction, Seat, Visibility
 
 
 class Session(Record):

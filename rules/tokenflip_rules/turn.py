@@ -12,7 +12,7 @@ from .phrases import listing
 from .refusal import Refusal
 from .sight import in_sight
 from .table import Changes, Player, Roll, Table, changed, excerpt
-from .words import DM, Currency, Seat
+from .values import DM, Currency, Seat
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from typing import Annotated, Any, final
 from msgspec import DecodeError, Meta, Struct, json
 
 from tokenflip_rules import DM, VIEWER, AnyCommand, Entry, Refusal, Seat, read
-from tokenflip_rules.words import Id
+from tokenflip_rules.values import Id
 
 from . import limits
 from .frame import Frame, RequestId

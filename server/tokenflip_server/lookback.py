@@ -22,7 +22,7 @@ from tokenflip_rules.lookback import (
     markdown,
     rows,
 )
-from tokenflip_rules.words import Id
+from tokenflip_rules.values import Id
 
 from .campaign import encode, stored_line
 from .ledger_reader import LedgerQuestion, LedgerReader

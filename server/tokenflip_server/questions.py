@@ -19,7 +19,7 @@ from tokenflip_rules import (
     rules_file,
 )
 from tokenflip_rules.referee import acting
-from tokenflip_rules.words import Id
+from tokenflip_rules.values import Id
 
 from .frame import Frame, RequestId
 

@@ -7,7 +7,7 @@ import pytest
 
 from tests.hosting.tools import GUARD, ROOT, do_all, new_table, send
 from tokenflip_rules import limits as table_limits
-from tokenflip_rules import words
+from tokenflip_rules import values
 from tokenflip_server import limits
 
 TEXTS = ("Id", "Name", "Sentence", "Story", "Document")
@@ -20,7 +20,7 @@ def test_the_manual_states_every_limit():
         for number, unit, name in re.findall(r"\| ([\d,]+) ?(\w*)[^|]* \| `(\w+)` \|", manual)
     }
     constants = {name: value for name, value in (vars(limits) | vars(table_limits)).items() if name.isupper()}
-    lengths = {name: get_args(getattr(words, name))[1].max_length for name in TEXTS}
+    lengths = {name: get_args(getattr(values, name))[1].max_length for name in TEXTS}
     assert stated == constants | lengths
 
 

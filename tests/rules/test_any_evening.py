@@ -41,7 +41,7 @@ from tokenflip_rules import (
     view,
 )
 from tokenflip_rules.presets import PRESETS
-from tokenflip_rules.words import SpendEffect
+from tokenflip_rules.values import SpendEffect
 
 PARTY = {"ana": ("Robin", 7), "bob": ("Tytus", 4), "cy": ("Kaden", 2)}
 PLAYERS = [*PARTY, "di"]

@@ -18,7 +18,7 @@ from tokenflip_rules import (
     Table,
     Visibility,
 )
-from tokenflip_rules.words import Buyers, SpendEffect, Timing
+from tokenflip_rules.values import Buyers, SpendEffect, Timing
 
 from .names import identify, player_id, player_ids
 

@@ -5,7 +5,7 @@ from msgspec import field
 from .. import limits
 from ..ledger import Entry
 from ..record import Record
-from ..words import Seat
+from ..values import Seat
 
 # How far on an entry's fate is settled: a story may be added within reach of it, and then be undone.
 AHEAD = 2 * limits.UNDO_REACH

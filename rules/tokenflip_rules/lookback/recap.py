@@ -12,7 +12,7 @@ from ..phrases import amount, count, listing
 from ..record import Record
 from ..sight import seen_entry
 from ..table import Table
-from ..words import DM, VIEWER, Seat
+from ..values import DM, VIEWER, Seat
 from .hindsight import Recalled
 from .tally import Tallies, Tally
 

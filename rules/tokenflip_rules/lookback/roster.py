@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from ..ledger import Outcome
 from ..table import Player
-from ..words import DM, Seat
+from ..values import DM, Seat
 from .hindsight import Named, Recalled
 
 THE_DM = Named("The DM")

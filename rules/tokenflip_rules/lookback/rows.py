@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
 from ..ledger import Flow
-from ..words import Seat
+from ..values import Seat
 from .hindsight import Recalled
 from .tally import option_name
 

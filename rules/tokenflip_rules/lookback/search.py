@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import Literal
 
-from ..words import Seat
+from ..values import Seat
 from .hindsight import Recalled
 from .recap import heading
 from .tally import SPENDS

@@ -8,7 +8,7 @@ from ..ledger import Flow
 from ..options import OPTIONS
 from ..phrases import readable
 from ..table import Table
-from ..words import DM, Seat
+from ..values import DM, Seat
 from .hindsight import Recalled
 from .roster import THE_DM
 

@@ -20,7 +20,7 @@ from ..proposals import propose
 from ..refusal import Refusal
 from ..table import Alteration, ProposedAlteration, Table
 from ..turn import Turn
-from ..words import DM, Cause, Effect, Id
+from ..values import DM, Cause, Effect, Id
 
 CAUSES: dict[Cause, Price] = {
     "mundane": Price("mundane", 1, "Mundane cause"),

@@ -8,7 +8,7 @@ from ..proposals import propose
 from ..refusal import Refusal
 from ..table import ProposedAward, Table
 from ..turn import Turn
-from ..words import Degree, Name
+from ..values import Degree, Name
 
 
 class Claim(Option, tag="claim"):

@@ -19,7 +19,7 @@ from ..refusal import Refusal
 from ..table import Npc, ProposedFlashback, Regard, Table
 from ..tiers import given_tier
 from ..turn import Turn
-from ..words import DM, Challenge, Id, Name, Reaction, Tier
+from ..values import DM, Challenge, Id, Name, Reaction, Tier
 
 A_STEP = Price("flashback", 1, "Flashback, a step and tier")
 INTENSE_TO_INTENSE = Price("intense_swap", 1, "Steps from Intense to Intense")

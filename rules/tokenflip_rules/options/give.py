@@ -11,7 +11,7 @@ from ..ledger import Flow
 from ..refusal import Refusal
 from ..table import Table
 from ..turn import Turn
-from ..words import Id
+from ..values import Id
 
 
 class Give(Spend, tag="give"):

@@ -8,7 +8,7 @@ from ..roll_spend import RollSpend
 from ..table import Roll, Table
 from ..tiers import own_tier
 from ..turn import Turn
-from ..words import Tier
+from ..values import Tier
 
 A_TIER = Price("group_flashback", 1, "Group flashback, a tier")
 SKILLS = ("persuasion", "performance")

@@ -12,7 +12,7 @@ from ..roll_spend import RollSpend
 from ..settings import HouseSpend
 from ..table import Roll, Table
 from ..turn import KINDS, Turn, find
-from ..words import DM, Currency, Id, Seat, SpendEffect
+from ..values import DM, Currency, Id, Seat, SpendEffect
 
 # Each is given the spend's amount. A story has no effect on any roll.
 EFFECTS: dict[SpendEffect, Callable[[str], RollEffect]] = {

@@ -6,7 +6,7 @@ from ..prices import Price
 from ..reactions import known_npc, new_npc_id, put_npc
 from ..table import Item, Npc, Table
 from ..turn import Turn
-from ..words import Name, Story
+from ..values import Name, Story
 
 MUNDANE = Price("plan", 1, "Good Planning")
 MAGIC = Price("plan_magic", 2, "Planning a magic item")

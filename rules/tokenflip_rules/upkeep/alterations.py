@@ -9,7 +9,7 @@ from ..phrases import opening_words
 from ..refusal import Refusal
 from ..table import Alteration
 from ..turn import Turn, find
-from ..words import Id, Name
+from ..values import Id, Name
 
 REVERTS_UP_TO = 3
 ROUNDS_REMEMBERED = 100

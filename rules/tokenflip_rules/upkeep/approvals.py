@@ -9,7 +9,7 @@ from ..refusal import Refusal
 from ..table import Proposal, ProposedAlteration, ProposedAward, ProposedFlashback
 from ..tiers import given_tier
 from ..turn import Turn
-from ..words import DM, Cause, Challenge, Count, Degree, Effect, Id, Story, Tier
+from ..values import DM, Cause, Challenge, Count, Degree, Effect, Id, Story, Tier
 from .awards import Award
 
 PROPOSED_BY: dict[type[Proposal], type[Option]] = {

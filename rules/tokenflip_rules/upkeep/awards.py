@@ -5,7 +5,7 @@ from ..command import Command
 from ..earning import worth
 from ..refusal import Refusal
 from ..turn import Turn
-from ..words import Degree, Id, Name, Story
+from ..values import Degree, Id, Name, Story
 
 
 class Award(Command, tag="award"):

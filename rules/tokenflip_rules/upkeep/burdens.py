@@ -3,7 +3,7 @@
 from ..burdens import shed_burden
 from ..command import Command
 from ..turn import Turn
-from ..words import Id
+from ..values import Id
 
 
 class ClearBurden(Command, tag="clear_burden"):

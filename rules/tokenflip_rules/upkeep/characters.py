@@ -7,7 +7,7 @@ from ..command import Command
 from ..refusal import Refusal
 from ..table import Character, Personality
 from ..turn import Turn
-from ..words import HIGHEST_LEVEL, Id, Level, Name, Story
+from ..values import HIGHEST_LEVEL, Id, Level, Name, Story
 
 
 class SetCharacter(Command, tag="set_character"):

@@ -5,7 +5,7 @@ from ..command import Command
 from ..refusal import Refusal
 from ..table import Pool
 from ..turn import Turn, find
-from ..words import DM, Difference, Id
+from ..values import DM, Difference, Id
 
 
 class AdjustPool(Command, tag="adjust_pool"):

@@ -11,7 +11,7 @@ from ..reactions import forgetting
 from ..refusal import Refusal
 from ..table import Character, ProposedAward
 from ..turn import Turn
-from ..words import Id, Name
+from ..values import Id, Name
 
 DYING_OF_IT = Price("died", 3, "Award: died true to character")
 FALLEN_REMEMBERED = 20

@@ -12,7 +12,7 @@ from ..phrases import amount
 from ..refusal import Refusal
 from ..settings import ALL_KINDS, HouseSpend
 from ..turn import Turn, find
-from ..words import Buyers, Count, Currency, Id, Kind, Name, Sentence, SpendEffect, Timing
+from ..values import Buyers, Count, Currency, Id, Kind, Name, Sentence, SpendEffect, Timing
 
 
 class SetSpend(Command, tag="set_spend", kw_only=True):

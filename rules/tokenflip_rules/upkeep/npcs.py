@@ -10,7 +10,7 @@ from ..ids import id_named
 from ..reactions import forgetting, new_npc_id, put_npc, regard, spoken
 from ..table import Npc
 from ..turn import Turn, find
-from ..words import Id, Name, Reaction, Tier
+from ..values import Id, Name, Reaction, Tier
 
 
 class SetNpc(Command, tag="set_npc", kw_only=True):

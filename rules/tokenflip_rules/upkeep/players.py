@@ -13,7 +13,7 @@ from ..record import Record
 from ..refusal import Refusal
 from ..table import Character, Player
 from ..turn import Turn
-from ..words import DM, VIEWER, Count, Document, Id, Level, Name
+from ..values import DM, VIEWER, Count, Document, Id, Level, Name
 from .death import forget_character
 
 

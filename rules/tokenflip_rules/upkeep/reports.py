@@ -18,7 +18,7 @@ from ..refusal import Refusal
 from ..roll_spend import RollSpend
 from ..table import Roll
 from ..turn import Turn
-from ..words import D20, Difference, Id, Kind, Name, Sentence, Target, Visibility
+from ..values import D20, Difference, Id, Kind, Name, Sentence, Target, Visibility
 
 if TYPE_CHECKING:
     Declared = RollSpend

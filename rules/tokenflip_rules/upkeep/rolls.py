@@ -11,7 +11,7 @@ from ..command import Command
 from ..refusal import Refusal
 from ..table import Roll
 from ..turn import Turn
-from ..words import DM, Id, Sentence, Target, Visibility
+from ..values import DM, Id, Sentence, Target, Visibility
 from .reports import OPENING
 
 

@@ -12,7 +12,7 @@ from ..phrases import count
 from ..refusal import Refusal
 from ..table import Pool, ProposedAward, Session
 from ..turn import Turn
-from ..words import Count, Id
+from ..values import Count, Id
 from .corrections import AdjustPool
 
 

@@ -17,7 +17,7 @@ from ..refusal import Refusal
 from ..settings import Settings
 from ..table import Pool, Table
 from ..turn import Turn
-from ..words import Document
+from ..values import Document
 from .sessions import deal
 
 # Whatever a form may send, so that a wrong value gets far enough to be refused by its setting's title.

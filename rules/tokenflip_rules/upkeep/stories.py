@@ -5,7 +5,7 @@ from ..command import Command
 from ..refusal import Refusal
 from ..sight import seen_entry
 from ..turn import Turn
-from ..words import DM, Seq, Story
+from ..values import DM, Seq, Story
 
 
 class AddStory(Command, tag="add_story"):

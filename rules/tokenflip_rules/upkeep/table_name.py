@@ -3,7 +3,7 @@
 from ..command import Command
 from ..refusal import Refusal
 from ..turn import Turn
-from ..words import Name
+from ..values import Name
 
 
 class RenameTable(Command, tag="rename_table"):

@@ -21,7 +21,7 @@ from ..refusal import Refusal
 from ..settings import HouseSpend
 from ..table import BLANK, Changes, Roll, Table, excerpt
 from ..turn import Turn
-from ..words import Seq
+from ..values import Seq
 
 Path = tuple[str, ...]
 ROSE, FELL, MOVED = gt, lt, ne

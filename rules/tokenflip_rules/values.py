@@ -1,4 +1,4 @@
-"""The game's vocabulary: each closed set of choices, and the range of each kind of value."""
+"""What a command may hold: each closed set of choices, and the range of each kind of value."""
 
 from typing import Annotated, Final, Literal
 
