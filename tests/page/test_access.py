@@ -103,7 +103,8 @@ def test_one_token_turns_over_unless_motion_is_reduced(dm, visit, motion, turnin
     screen.shows_pool(2, 1)
     screen.page.evaluate("""() => {
         window.turned = new Set();
-        addEventListener("transitionrun", ({ target }) => turned.add(target));
+        const tokenOf = (part) => part.closest(".tokenflip-token") ?? part;
+        addEventListener("transitionrun", ({ target }) => turned.add(tokenOf(target)));
         return new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted)));
     }""")
     dm.do("plan", item="Rope", npc="Marrow")

@@ -44,7 +44,7 @@ export function covers(outer, inner) {
   );
 }
 
-/** @param {DOMRect} place */
-export function isOnScreen(place) {
-  return covers(new DOMRect(0, 0, innerWidth, innerHeight), place);
+/** Like `placeOf`, this makes a phone lay the page out. */
+export function wholeScreen() {
+  return new DOMRect(0, 0, innerWidth, innerHeight);
 }

@@ -10,7 +10,7 @@
  * measured on screen, after any change to the document, so it makes no difference what moved them.
  */
 
-import { around, covers, grown, isOnScreen, overlap, placeOf } from "./places.js";
+import { around, covers, grown, overlap, placeOf, wholeScreen } from "./places.js";
 
 /** A slow double tap is shorter, and so is the time it takes to stop a finger that is on its way. Tests may set it. */
 const SEEN_MS = /** @type {{tokenflipSeenMs?: number}} */ (globalThis).tokenflipSeenMs ?? 700;
@@ -49,6 +49,8 @@ const causes = new Set();
 /** @type {MutationObserver | undefined} */
 let observer;
 let repaint = 0;
+/** As it was at the last survey, like every `place`. */
+let viewport = new DOMRect();
 
 /**
  * `action`: the person has pressed, typed or chosen something. `looked`: they may have changed what is on screen.
@@ -194,6 +196,7 @@ function survey() {
   const byPerson = causes.has("person") || (onlyScrolled && (now > grewAt + GLIMPSE_MS || actedAt > grewAt));
   causes.clear();
 
+  viewport = wholeScreen();
   const before = present;
   present = new Set([...document.querySelectorAll("[data-guarded]")].filter((each) => guards.has(each)));
   vacated = vacated.filter(({ at }) => now < at + SEEN_MS);
@@ -207,7 +210,7 @@ function survey() {
     if (byPerson) continue;
     if (was && place && guard.meant !== meant) guard.knownAt = now + SEEN_MS;
     if (was && place && (covers(was, place) || covers(place, was))) continue;
-    if (onlyScrolled && !(was && isOnScreen(was))) continue;
+    if (onlyScrolled && !(was && covers(viewport, was))) continue;
     if (was) vacated.push({ control, place: was, at: now });
     if (place) arrived.push([control, guard, place]);
   }
@@ -229,7 +232,7 @@ function paint() {
   for (const control of present) {
     const { place, placedAt, knownAt } = guardOf(control);
     // What is off screen could be scrolled to the spot.
-    const onSpot = place && (!last.spot || !isOnScreen(place) || overlap(grown(last.spot), place));
+    const onSpot = place && (!last.spot || !covers(viewport, place) || overlap(grown(last.spot), place));
     const readyAt = Math.max(placedAt, knownAt, pauseEndsAt, onSpot ? last.at + SEEN_MS : 0);
     if (readyAt > now) next = Math.min(next, readyAt);
     const held = readyAt > now || unanswered > 0 || control.hasAttribute("data-refused");
