@@ -30,7 +30,7 @@ import { ticker } from "./ticker.js";
 
 /**
  * @typedef {object} Host
- * @property {(showTab: (tab: Tab) => void) => Child} [desk] The DM's tab.
+ * @property {(showTab: (tab: Tab) => void) => Child} [dmPane] The DM's tab.
  * @property {Child} [welcome] Goes above everything that scrolls.
  * @property {Child} [brand] Goes before the table's name.
  * @property {Child} [links] Go after it.
@@ -45,7 +45,7 @@ import { ticker } from "./ticker.js";
  */
 export function tableLayout(seat, host = {}) {
   const isDm = seat.role === "dm";
-  const { desk = (show) => dmColumns(seat, { onStart: () => show("play") }) } = host;
+  const { dmPane = (show) => dmColumns(seat, { onStart: () => show("play") }) } = host;
   /** @type {Tab[]} */
   const names = ["play", "story", "ledger", "help", ...(isDm ? /** @type {const} */ (["dm"]) : [])];
   const firstTab = isDm && !seat.view.session.open ? "dm" : "play";
@@ -66,7 +66,7 @@ export function tableLayout(seat, host = {}) {
     h("div.tokenflip-lane", pane("roller", slots.roller), pane("story", slots.spends, storyLists(seat))),
     h("div.tokenflip-lane", isDm && calls, pane("own", slots.own), !isDm && calls, pane("rolls", slots.feed)),
     help,
-    isDm && pane("dm", desk(goTo)),
+    isDm && pane("dm", dmPane(goTo)),
   );
   const record = pane("ledger", box(t("Ledger.Title"), ledger(seat)));
   for (const area of [panes, record]) area.addEventListener("click", () => closeSheets(frame));

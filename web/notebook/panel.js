@@ -70,7 +70,7 @@ function holdShortcuts(panel, signal) {
 function table(seat, kernel) {
   return tableLayout(seat, {
     welcome: firstSteps(seat),
-    desk: (showTab) =>
+    dmPane: (showTab) =>
       dmColumns(seat, {
         onStart: () => showTab("play"),
         download: (what, filename) => kernel.errand("download", { what, filename }),

@@ -26,7 +26,7 @@ export function tablePage(seat) {
     ),
     links: seat.role === "viewer" && h("a", { href: `?overlay${location.hash}` }, t("Page.Overlay")),
     welcome: seat.role === "dm" && firstSteps(seat),
-    desk: (showTab) => dmPane(seat, () => showTab("play")),
+    dmPane: (showTab) => dmPane(seat, () => showTab("play")),
     tab: history.state?.tab,
     onTab: (tab) => history.pushState({ tab }, ""),
   });
