@@ -39,7 +39,7 @@ def test_a_player_who_leaves_takes_their_rolls_and_proposals_along(game):
     game.dm.rename_player(player="ana", name="Anna")
     assert game.dm.remove_player(player="ana").text == "Anna leaves the table."
     assert (game.table.rolls, game.table.proposals) == ({}, {})
-    with refused("not_found", "none just now"):
+    with refused("not_found", "No such proposal is waiting"):
         game.dm.reject(proposal="proposal-9")
 
 
