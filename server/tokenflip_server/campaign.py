@@ -3,6 +3,7 @@
 import logging
 import random
 import re
+import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Annotated
@@ -53,6 +54,11 @@ class Outline(Struct, gc=False):
 HEAD_BYTES = len(b'{"mark":') + 15
 decode_line = json.Decoder(Line).decode
 _decode_outline = json.Decoder(Outline).decode
+
+
+def entry_time() -> float:
+    """Now, as an entry stores it: finer than a millisecond would only lengthen each line."""
+    return round(time.time(), 3)
 
 
 def new_line(outcome: Outcome, id: str | None = None, keys: KeyChanges | None = None) -> Line:

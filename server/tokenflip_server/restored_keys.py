@@ -1,10 +1,8 @@
 """A backup brings back a table's play, and never its old keys: some may have been ended for good reason."""
 
-import time
-
 from tokenflip_rules import DM, VIEWER, Entry, Outcome
 
-from .campaign import Campaign, Damaged, encode, load, new_line, stored_line
+from .campaign import Campaign, Damaged, encode, entry_time, load, new_line, stored_line
 from .keys import KeyChanges, Keys
 from .stores import Append, Store
 
@@ -19,7 +17,7 @@ async def carry_over(store: Store, table: str, restored: Campaign, seatings: Sea
     if not changes:
         return Append(table, head, [], restored.snapshot())
     state, text, ahead = restored.table, "The table is restored from a backup.", restored.fork()
-    entry = Entry(state.seq + 1, "keys", DM, round(time.time(), 3), text, state.session.number)
+    entry = Entry(state.seq + 1, "keys", DM, entry_time(), text, state.session.number)
     line = new_line(Outcome(entry, {}), keys=changes)
     ahead.enter(line, raw := encode(line))
     return Append(table, head, [raw], ahead.snapshot())

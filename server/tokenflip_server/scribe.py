@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from . import metrics
+from .campaign import entry_time
 from .draft import Draft
 from .room import READING, Room
 from .stores import Append, Store, StoreError
@@ -72,7 +73,7 @@ class Scribe:
         self._ready[room] = None
 
     def _draft(self, group: asyncio.TaskGroup) -> list[tuple[Room, Draft]]:
-        now = round(time.time(), 3)
+        now = entry_time()
         drafts = []
         for room in list(islice(self._ready, TABLES_A_BATCH)):
             del self._ready[room]

@@ -2,15 +2,14 @@
 
 import re
 import secrets
-import time
-import unicodedata
 from collections.abc import AsyncIterator, Callable
 from typing import TypeVar
 
 from tokenflip_rules import DM, VIEWER, Command, Refusal, decide, founding
+from tokenflip_rules.ids import folded
 
 from . import keys
-from .campaign import Campaign, Line, encode, load, new_line
+from .campaign import Campaign, Line, encode, entry_time, load, new_line
 from .dice import roll_die
 from .frames import KeyRequest, Revoke, Rotate
 from .key_requests import key_line
@@ -23,7 +22,7 @@ MaybeLine = TypeVar("MaybeLine", bound=Line | None)
 
 async def create(store: Store, name: str, origin: str) -> dict[str, str]:
     table, key = secrets.token_hex(6), keys.new_key()
-    line = new_line(founding(name, round(time.time(), 3)), keys={keys.fingerprint(key): DM})
+    line = new_line(founding(name, entry_time()), keys={keys.fingerprint(key): DM})
     campaign = Campaign()
     campaign.enter(line, raw := encode(line))
     if not await store.create(table, [[raw]], campaign.snapshot):
@@ -68,17 +67,13 @@ async def find(store: Store, typed: str) -> str:
                 "conflict",
                 f"The table {table} cannot be read, and may have that name. Give an id in place of it.",
             )
-        if _plain(found.table.name) == _plain(typed):
+        if folded(found.table.name) == folded(typed):
             named.append(table)
     if len(named) > 1:
         raise Refusal("conflict", f"Several tables are called {typed!r}. Give one's id: {', '.join(named)}.")
     if not named:
         raise no_such(store, typed.partition("#")[0])  # The rest could be a key.
     return named[0]
-
-
-def _plain(name: str) -> list[str]:
-    return unicodedata.normalize("NFKC", name).casefold().split()
 
 
 def no_such(store: Store, table: str) -> Refusal:
@@ -116,7 +111,7 @@ async def _append(store: Store, table: str, next_line: Callable[[Campaign, float
     """Store a line that follows from the table as it stands, however busy its servers are."""
     for _ in range(ATTEMPTS):
         campaign = await fetch(store, table)
-        line = next_line(campaign, round(time.time(), 3))
+        line = next_line(campaign, entry_time())
         (result,) = await store.append([Append(table, campaign.head, [encode(line)] if line else [])])
         if isinstance(result, StoreError):
             raise result
