@@ -25,7 +25,8 @@ def test_a_password_works_and_is_never_logged(locked, start_server, wire):
     dm = wire(new_table(server))
     dm.do("start_session")
     locked.kill()
-    assert dm.attempt("end_session")["code"] == "unavailable"
+    for _ in range(2):  # The first may share the fate of a check that was under way.
+        assert dm.attempt("end_session")["code"] == "unavailable"
     assert "cannot reach Redis" in server.output()
     assert "owl" not in server.output() + str(dm.frames)
 

@@ -150,6 +150,25 @@ async def test_a_batch_has_a_result_and_a_snapshot_for_each_table(store):
     ]
 
 
+async def test_any_mix_of_appends_gives_each_table_its_own_lines_and_snapshot(store):
+    chance = Random(17)
+    ledgers = {await new_table(store): [b"one", b"two", b"three"] for _ in range(6)}
+    snapshots = dict.fromkeys(ledgers, b"first snapshot")
+    for _ in range(40):
+        batch, current = [], []
+        for table in chance.sample(list(ledgers), chance.randint(1, len(ledgers))):
+            lines = [chance.randbytes(8).hex().encode() for _ in range(chance.randrange(4))]
+            snapshot = b"after " + lines[-1] if lines and chance.random() < 0.4 else None
+            current.append(chance.random() < 0.7)
+            batch.append(Append(table, ledgers[table][-1] if current[-1] else b"stale", lines, snapshot))
+            if current[-1]:
+                ledgers[table] += lines
+                snapshots[table] = snapshot or snapshots[table]
+        assert await store.append(batch) == current
+        assert {table: await store.snapshot(table) for table in ledgers} == snapshots
+    assert {table: await store.read(table, 1, 999) for table in ledgers} == ledgers
+
+
 async def test_append_never_brings_a_deleted_table_back(store):
     table = await new_table(store)
     assert await store.delete(table)

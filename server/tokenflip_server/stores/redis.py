@@ -17,7 +17,7 @@ from redis.exceptions import AuthenticationError, NoScriptError, OutOfMemoryErro
 
 from . import PROBE_BYTES, Append, Listener, Reveal, Store, StoreError, Uncertain
 from .redis_durability import dangers
-from .redis_inbox import Batch, Inbox
+from .redis_inbox import Inbox
 from .redis_pool import TIMEOUT, ask, pool_for
 from .redis_replicas import Replicas, Unconfirmed
 
@@ -82,13 +82,18 @@ class RedisStore(Store):
         self._writer: AbstractConnection = self._pool.make_connection()  # type: ignore[no-untyped-call]
 
     async def append(self, batch: Sequence[Append]) -> Sequence[bool | StoreError]:
-        due = {_snapshot(a.table): a.snapshot for a in batch if a.snapshot}
-        keys = [_ledger(a.table) for a in batch] + list(due)
-        payload: Batch = [
-            (a.table, a.head.decode(), [*map(bytes.decode, a.lines)], bool(a.snapshot)) for a in batch
-        ]
+        keys: list[str] = []
+        outline: list[object] = []
+        texts: list[bytes] = []
+        for append in batch:
+            keys.append(_ledger(append.table))
+            outline += (append.table, append.head.decode(), len(append.lines), bool(append.snapshot))
+            texts += append.lines
+            if append.snapshot:
+                keys.append(_snapshot(append.table))
+                texts.append(append.snapshot)
         channels = (self._inbox.every_channel, self._inbox.channel)
-        results = await self._write(len(keys), *keys, msgpack.encode(payload), *channels, *due.values())
+        results = await self._write(len(keys), *keys, *channels, msgpack.encode(outline), *texts)
         if bytes in map(type, results):
             await self._writer.disconnect(nowait=True)  # After a failover, this may be a replica.
         return [_failure(ResponseError(r.decode())) if type(r) is bytes else r == 1 for r in results]

@@ -24,9 +24,8 @@ PING_EVERY = 3
 RETRY_AFTER = 0.25
 RETRY_DENIED_AFTER = 60.0
 
-# As `append.lua` takes it and passes it on. Redis's MessagePack has no binary type, so lines are text.
-Batch = list[tuple[str, str, list[str], bool]]
-_decode_batch = msgpack.Decoder(Batch).decode
+# As `append.lua` sends it. Redis's MessagePack has no binary type, so lines are text.
+_decode_batch = msgpack.Decoder(list[tuple[str, str, list[str]]]).decode
 
 
 class Inbox:
@@ -88,7 +87,7 @@ class Inbox:
         except DecodeError:  # Deleting or replacing a table sends only its id.
             listener.recheck(data.decode(errors="replace"))
             return
-        for table, head, lines, _ in batch:
+        for table, head, lines in batch:
             if self._hearsay:
                 listener.recheck(table)
             else:
