@@ -35,7 +35,6 @@ from .table import (
     Roll,
     Session,
     Table,
-    excerpt,
 )
 from .turn import find
 from .upkeep.undo import Undo
@@ -91,7 +90,6 @@ __all__ = [
     "Upcoming",
     "Visibility",
     "decide",
-    "excerpt",
     "find",
     "founding",
     "guide",

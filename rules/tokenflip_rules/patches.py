@@ -1,4 +1,4 @@
-"""JSON Merge Patches (RFC 7396) between two states of a view. Neither function alters its arguments."""
+"""JSON Merge Patches (RFC 7396) between two states of a view. No function alters its arguments."""
 
 from collections.abc import Mapping
 from functools import cache
@@ -25,8 +25,30 @@ def merge(view: Json, patch: Json) -> Json:
     return merged
 
 
+def patch_to(record: Struct, changes: Mapping[str, Any]) -> Json:
+    """The smallest patch that makes `changes` to a record. Of a dict, they name only the keys that change."""
+    patch: Json = {}
+    for name, new in changes.items():
+        old = getattr(record, name)
+        if type(new) is str:
+            if new != old:
+                patch[name] = new
+        elif inner := amendments(old, new) if type(new) is dict else _record_difference(old, new):
+            patch[name] = inner
+    return patch
+
+
 def difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> Json:
     """The smallest patch from `old` to `new`. Values may be records, and `None` stands for absence."""
+    patch = amendments(old, new)
+    for key in old:
+        if key not in new:
+            patch[key] = None
+    return patch
+
+
+def amendments(old: Mapping[str, Any], new: Mapping[str, Any]) -> Json:
+    """The same, but a key that `new` leaves out stays as it was."""
     patch = {}
     for key, value in new.items():
         held = old.get(key)
@@ -41,9 +63,6 @@ def difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> Json:
                 patch[key] = inner
         elif held != value:
             patch[key] = value
-    for key in old:
-        if key not in new:
-            patch[key] = None
     return patch
 
 

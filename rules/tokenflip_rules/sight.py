@@ -12,8 +12,8 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from .ledger import Entry, Outcome
-from .patches import Json, difference
-from .table import Changes, Roll, Table
+from .patches import Json, amendments, patch_to
+from .table import Roll, Table
 from .values import DM, VIEWER, Seat
 
 _NO_ROLLS: dict[str, Roll | None] = {}
@@ -83,36 +83,35 @@ def view(table: Table, seat: Seat) -> Json:
     return shown
 
 
-def updates(old: Changes, outcome: Outcome) -> list[tuple[Seat, Entry, Json]]:
-    """The entry and the patch for a viewer, and for each seat that sees more. All others get the viewer's.
-
-    `old` holds the records that the outcome changed, as they were.
-    """
+def updates(before: Table, outcome: Outcome) -> list[tuple[Seat, Entry, Json]]:
+    """The entry and the patch for a viewer, and for each seat that sees more. All others get the viewer's."""
     new = outcome.changes
-    whole = difference(old, new)
-    insiders = _insiders(old, outcome)
+    whole = patch_to(before, new)
+    insiders = _insiders(before, outcome)
     if not insiders:
         # No secret changed, so none can be in the difference.
         return [(VIEWER, outcome.entry, whole)]
     told = [(DM, _heard(outcome, DM), whole)]
     for seat in (VIEWER, *insiders - {DM}):
-        told.append((seat, _heard(outcome, seat), _seen_patch(old, new, whole, seat)))
+        told.append((seat, _heard(outcome, seat), _seen_patch(before, new, whole, seat)))
     return told
 
 
-def _insiders(old: Changes, outcome: Outcome) -> set[Seat]:
+def _insiders(before: Table, outcome: Outcome) -> set[Seat]:
     """The seats that may see more of this outcome than a viewer does."""
     new = outcome.changes
     insiders = {DM, outcome.privy or outcome.entry.player or DM} if outcome.cover else set()
     for key, roll in new.get("rolls", _NO_ROLLS).items():
-        was = old["rolls"][key]
+        was = before.rolls.get(key)
         for either in (was, roll):
             if either and either.visibility != "public":
                 insiders |= {DM, either.roller} if either.visibility == "private" else {DM}
         if roll and _withheld(roll) != _withheld(was):
             insiders.add(DM)
-    if "npcs" in new and any(npc and npc.hidden for npc in (*old["npcs"].values(), *new["npcs"].values())):
-        insiders.add(DM)
+    if "npcs" in new:
+        npcs = (*map(before.npcs.get, new["npcs"]), *new["npcs"].values())
+        if any(npc and npc.hidden for npc in npcs):
+            insiders.add(DM)
     if "personalities" in new:
         insiders |= {DM, *new["personalities"]}
     return insiders
@@ -125,16 +124,16 @@ def _withheld(roll: Roll | None) -> tuple[object, ...] | None:
     return roll.target, roll.success, roll.forced
 
 
-def _seen_patch(old: Mapping[str, Any], new: Mapping[str, Any], whole: Json, seat: Seat) -> Json:
+def _seen_patch(before: Table, new: Mapping[str, Any], whole: Json, seat: Seat) -> Json:
     """`whole`, with the parts that have secrets worked out again from what the seat sees."""
     patch = {}
     for part, change in whole.items():
         if seen := _SEEN.get(part):
             was, now = {}, {}
             for key in change:
-                held, record = old[part][key], new[part][key]
+                held, record = getattr(before, part).get(key), new[part][key]
                 was[key], now[key] = held and seen(key, held, seat), record and seen(key, record, seat)
-            if shown := difference(was, now):
+            if shown := amendments(was, now):
                 patch[part] = shown
         else:
             patch[part] = change

@@ -6,6 +6,8 @@ A refusal throws the turn away, so a rule may change things and still refuse.
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar, Unpack
 
+from msgspec import Struct
+
 from .d20 import Dice
 from .ledger import Entry, Flow, Outcome
 from .phrases import listing
@@ -25,7 +27,17 @@ KINDS = {
 }
 
 
-class Turn:
+class Turn(Struct):
+    table: Table
+    seat: Seat
+    now: float
+    dice: Dice
+    ledger: Sequence[Outcome] = ()
+    # These follow from the first two.
+    seq: int = 0
+    undo_to: Table | None = None
+    own_player: str | None = None
+
     # What a rule may add to the entry.
     player: str | None = None
     roll: str | None = None
@@ -34,24 +46,16 @@ class Turn:
     undoes: int | None = None
     about: int | None = None
     todo: str | None = None
-    proposed = 0  # A price that is named now and paid on approval.
+    proposed: int = 0  # A price that is named now and paid on approval.
     # A secret entry is for the DM and `privy`. Others hear `cover`, or only that something happened.
-    secret = False
+    secret: bool = False
     privy: str | None = None
-    cover = ""
+    cover: str = ""
+    _changes: Any = {}  # `Changes`, built up a part at a time.
 
-    def __init__(
-        self, table: Table, seat: Seat, now: float, dice: Dice, ledger: Sequence[Outcome] = ()
-    ) -> None:
-        self.table = table
-        self.seat = seat
-        self.now = now
-        self.dice = dice
-        self.ledger = ledger
-        self.seq = table.seq + 1
-        self.undo_to: Table | None = table
-        self.own_player = None if seat == DM else seat
-        self._changes: Any = {}  # `Changes`, built up a part at a time.
+    def __post_init__(self) -> None:
+        self.seq, self.undo_to = self.table.seq + 1, self.table
+        self.own_player = None if self.seat == DM else self.seat
 
     def change(self, **changes: Unpack[Changes]) -> None:
         self.table = changed(self.table, changes, self.seq)

@@ -1,6 +1,6 @@
 """The sockets at one table. An update is redacted and encoded once for all who see the same."""
 
-from tokenflip_rules import VIEWER, Seat, Table, excerpt, updates
+from tokenflip_rules import VIEWER, Seat, Table, updates
 
 from .campaign import Campaign, Line
 from .frames import Update
@@ -41,14 +41,11 @@ class Audience:
         self.sockets.remove(socket)
         del self._outboxes[socket.outbox]
 
-    def announce(self, before: Table, line: Line) -> int:
-        """Prepare a line's updates, and return about how many bytes they will come to.
+    def announce(self, frames: Frames) -> int:
+        """Take a line's updates, and return about how many bytes they will come to.
 
         `flush` must follow before anything else is sent or awaited.
         """
-        frames = {}
-        for seat, entry, patch in updates(excerpt(before, line.outcome.changes), line.outcome):
-            frames[seat] = framed(Update(entry.seq, line.id, entry, patch))
         size = len(frames[VIEWER]) * len(self._outboxes)
         if untold := self._untold:
             frames = {seat: _for(seat, untold) + _for(seat, frames) for seat in untold | frames}
@@ -60,22 +57,29 @@ class Audience:
         untold, self._untold = self._untold, None
         if not untold:
             return
-        public = untold[VIEWER]
-        for outbox, seat in self._outboxes.items():
+        public, alike = untold[VIEWER], len(untold) == 1
+        for outbox in self._outboxes:
             try:  # noqa: SIM105 (`suppress` would cost as much as the loop)
-                outbox.write(untold.get(seat, public))
+                outbox.sink.write(public if alike else untold.get(self._outboxes[outbox], public))
             except RuntimeError:
                 pass  # Its link is lost, and it is about to leave.
 
     def evict(self, keys: Keys) -> None:
         self.flush()
         for socket in self.sockets:
-            if keys.get(socket.fingerprint) != socket.seat:
+            if not socket.is_seated_by(keys):
                 socket.close(Close.NO_SEAT, NO_SEAT)
 
     async def resynchronise(self, campaign: Campaign) -> None:
         for socket in [socket for socket in self.sockets if not socket.gone]:
             socket.send_large(await self.welcomes().again(socket, campaign))
+
+
+def framed_updates(before: Table, line: Line) -> Frames:
+    frames = {}
+    for seat, entry, patch in updates(before, line.outcome):
+        frames[seat] = framed(Update(entry.seq, line.id, entry, patch))
+    return frames
 
 
 def _for(seat: Seat, frames: Frames) -> bytes:

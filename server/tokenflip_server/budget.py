@@ -16,7 +16,9 @@ from .outbox import Unsent
 from .throttle import Throttle
 
 BILLED_BYTES = 16 * 1024  # Smaller amounts are added up first.
-SHORT_STEP = 0.0005  # Seconds. An ordinary request is shorter, and its rate limit is enough.
+# An ordinary request stays under these two, and its rate limit is enough.
+SHORT_STEP = 0.0005  # Seconds.
+SMALL_UPDATE = 16 * 1024  # Bytes, to all of a table's sockets together.
 LONGEST_STEP = 1  # Seconds. Any more was a stall of the whole machine, and no seat's doing.
 
 

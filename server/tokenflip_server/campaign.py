@@ -77,14 +77,15 @@ class Campaign(Struct):
 
     def enter(self, line: Line, raw: bytes, table: Table | None = None) -> None:
         """Add the next line. `table` is its result, where that is known already."""
+        entry = line.outcome.entry
         self.table = table or replay(self.table, line.outcome)
         self.head = raw[:HEAD_BYTES]
         if line.keys:
             self.keys = with_changes(self.keys, line.keys)
-        if line.outcome.entry.op not in NOT_PLAY:
-            self.played_at = line.outcome.entry.at
-        self.ids[f"{line.outcome.entry.by}\n{line.id}"] = self.table.seq
-        if self.table.seq % SNAPSHOT_EVERY == 0:
+        if entry.op not in NOT_PLAY:
+            self.played_at = entry.at
+        self.ids[f"{entry.by}\n{line.id}"] = entry.seq
+        if entry.seq % SNAPSHOT_EVERY == 0:
             self.ids = dict(list(self.ids.items())[-IDS_REMEMBERED:])
 
     def stored_as(self, seat: str, id: str) -> int | None:

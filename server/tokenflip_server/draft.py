@@ -9,10 +9,12 @@ from msgspec import Struct
 from tokenflip_rules import DM, Outcome, Refusal, Table, decide, replay
 
 from . import keys
+from .audience import Frames, framed_updates
 from .campaign import IDS_REMEMBERED, SNAPSHOT_EVERY, Campaign, Line, encode, new_line
 from .dice import roll_die
 from .frames import Invite, KeyRequest, Play, Revoke, Rotate
 from .key_requests import ending, key_line
+from .keys import Keys
 from .questions import Question
 from .sockets import Socket
 from .stores import Append
@@ -24,14 +26,20 @@ FAILED = "The server failed on that, and changed nothing. Tell its host."
 
 
 class Written(Struct, gc=False):
-    """A line, its bytes, and the table after it."""
+    """A line, its bytes, and the table on either side of it."""
 
     line: Line
     raw: bytes
-    table: Table
+    before: Table
+    after: Table
+    _frames: Frames | None = None
+
+    def frames(self) -> Frames:
+        self._frames = self._frames or framed_updates(self.before, self.line)
+        return self._frames
 
 
-class Job(Struct):
+class Job(Struct, gc=False):
     """A request, and what came of it in a draft."""
 
     socket: Socket
@@ -42,40 +50,25 @@ class Job(Struct):
     refusal: Refusal | None = None
 
 
-class Draft:
+class Draft(Struct, gc=False):
     """It never alters the campaign, so a draft that the store turns down is simply dropped."""
 
-    __slots__ = (
-        "append",
-        "campaign",
-        "checks",
-        "jobs",
-        "keys",
-        "large_snapshot",
-        "ledger",
-        "now",
-        "size",
-        "table",
-    )
-
-    def __init__(
-        self, id: str, campaign: Campaign, now: float, ledger: Sequence[Outcome], checks: int
-    ) -> None:
-        self.campaign = campaign
-        self.table = campaign.table
-        self.keys = campaign.keys
-        self.now = now
-        self.ledger = ledger
-        self.checks = checks  # How many were waiting on the head when this was drafted.
-        self.jobs: list[Job] = []
-        self.append = Append(id, campaign.head, [])
-        self.large_snapshot: bytes | None = None
-        self.size = 0  # Of its lines, in bytes.
+    campaign: Campaign
+    # These three start where the campaign stands, and follow the lines.
+    table: Table
+    keys: Keys
+    append: Append
+    now: float
+    ledger: Sequence[Outcome]
+    checks: int  # How many were waiting on the head when this was drafted.
+    jobs: list[Job] = []
+    large_snapshot: bytes | None = None
+    size: int = 0  # Of its lines, in bytes.
 
     def add(self, job: Job) -> None:
         self.jobs.append(job)
         request = job.request
-        if job.socket.fingerprint not in self.keys:
+        if not job.socket.is_seated_by(self.keys):
             return  # Revoked a moment ago. The socket is about to be closed.
         try:
             if type(request) is Play:
@@ -97,7 +90,7 @@ class Draft:
         seq = self.campaign.stored_as(seat, request.id)
         for other in self.jobs:
             if other.written and other.written.line.id == request.id and other.socket.seat == seat:
-                seq = other.written.table.seq
+                seq = other.written.after.seq
         if seq:
             job.answer = {"type": "duplicate", "id": request.id, "seq": seq}
             return
@@ -112,19 +105,16 @@ class Draft:
         self._write(job, new_line(outcome, request.id, ended), table)
 
     def _write(self, job: Job, line: Line, table: Table) -> None:
-        job.written = written = Written(line, encode(line), table)
-        self.append.lines.append(written.raw)
-        self.size += len(written.raw)
-        job.socket.budget.stored(len(written.raw))
+        raw = encode(line)
+        job.written = Written(line, raw, self.table, table)
+        self.append.lines.append(raw)
+        self.size += len(raw)
+        job.socket.budget.stored(len(raw))
         self.table = table
         if line.keys:
             self.keys = keys.with_changes(self.keys, line.keys)
-        if table.seq % SNAPSHOT_EVERY == 0:
-            ahead = self.campaign.fork()
-            for done in self.jobs:
-                if done.written:
-                    ahead.enter(done.written.line, done.written.raw, done.written.table)
-            snapshot = ahead.snapshot()
+        if table.seq % SNAPSHOT_EVERY == 1:
+            snapshot = self.campaign.snapshot()  # From before this draft, when it had just forgotten old ids.
             job.socket.budget.wrote(len(snapshot))
             if len(snapshot) > SNAPSHOT_BYTES_A_BATCH:
                 self.large_snapshot = snapshot

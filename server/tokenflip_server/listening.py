@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections.abc import Awaitable
 from time import monotonic
 
 from tokenflip_rules import Refusal
@@ -37,36 +38,39 @@ async def listen(socket: Socket, room: Room) -> None:
                 if socket.closing or not socket.is_heartbeat(kind, data):
                     return
                 budget.worked(now)
-                continue
-
-            crowded = False
-            try:
-                request = read_request(data)
-                recalls = reads_ledger(request, socket.seat)
-                _admit(request, recalls, socket, room, now)
-                if type(request) is Play:
-                    crowded = room.submit(Job(socket, request, recalls)) > CROWDED
-                elif type(request) is Ping:
-                    socket.send({"type": "pong", "id": request.id, "now": time.time()})
-                elif type(request) is AskHistory:
-                    await socket.meter.during(_answer(request, socket, room, budget.answering))
-                    now = monotonic()
-                elif isinstance(request, LedgerQuestion):
-                    _look_back(request, socket, room, lookbacks)
-                else:
-                    crowded = room.submit(Job(socket, request, recalls)) > CROWDED
-            except Refusal as refusal:
-                socket.refuse(id_of(data), refusal)
-                crowded = refusal.code == "rate_limited"
-                budget.worked(now)
-            else:
-                if monotonic() - now > SHORT_STEP:
-                    budget.worked(now)
-            if crowded:
-                await socket.meter.during(asyncio.sleep(COOL_OFF))
+            elif wait := _take(data, socket, room, lookbacks, now):
+                await socket.meter.during(wait)
+            del data  # Or an idle socket would hold its last frame.
     finally:
         for task in lookbacks:
             task.cancel()
+
+
+def _take(
+    data: bytes, socket: Socket, room: Room, lookbacks: set[asyncio.Task[None]], now: float
+) -> Awaitable[None] | None:
+    """Answer or queue one request. Returns what the socket's next one must wait for, if anything."""
+    wait = None
+    try:
+        request = read_request(data)
+        recalls = reads_ledger(request, socket.seat)
+        _admit(request, recalls, socket, room, now)
+        if type(request) is Play or not isinstance(request, Ping | LedgerQuestion):
+            if room.submit(Job(socket, request, recalls)) > CROWDED:
+                wait = asyncio.sleep(COOL_OFF)
+        elif isinstance(request, Ping):
+            socket.send({"type": "pong", "id": request.id, "now": time.time()})
+        elif isinstance(request, AskHistory):
+            wait = _answer(request, socket, room, socket.budget.answering)
+        else:
+            _look_back(request, socket, room, lookbacks)
+    except Refusal as refusal:
+        socket.refuse(id_of(data), refusal)
+        socket.budget.worked(now)
+        return asyncio.sleep(COOL_OFF) if refusal.code == "rate_limited" else None
+    if monotonic() - now > SHORT_STEP:
+        socket.budget.worked(now)
+    return wait
 
 
 def _admit(request: Request, recalls: bool, socket: Socket, room: Room, now: float) -> None:

@@ -5,7 +5,7 @@ update or welcome takes its memory once, however many sockets it waits for.
 """
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from . import limits, metrics
 
@@ -49,26 +49,33 @@ class Outbox:
         "_full",
         "_held",
         "_pumping",
+        "_shut",
         "_transport",
         "_unsent",
         "backlog",
-        "write",
+        "sink",
     )
 
     def __init__(self, transport: asyncio.Transport, unsent: Unsent) -> None:
-        # Takes whole frames. Under uvloop it raises RuntimeError once the link is lost.
-        self.write: Callable[[bytes], object] = transport.write
+        # Where to write whole frames. uvloop's transport raises RuntimeError once the link is lost.
+        self.sink: asyncio.Transport | Outbox = transport
         self.backlog = 0
         self._transport = transport
         self._unsent = unsent
         self._frames: list[bytes] = []  # A deque would take 700 bytes of every idle socket.
         self._allowance = limits.BACKLOG_BYTES
-        self._full = self._held = self._pumping = False
+        self._full = self._held = self._pumping = self._shut = False
         self._emptied: asyncio.Event | None = None
+
+    def write(self, frame: bytes) -> None:
+        """Queue one frame."""
+        if not self._shut:
+            self._frames.append(frame)
+            self._count((frame,))
 
     def send(self, frames: Sequence[bytes]) -> None:
         """Queue one message, which is no sign of a slow reader however large it is."""
-        if self.write is not _drop:
+        if not self._shut:
             self._allowance = max(self._allowance, sum(map(len, frames)) + limits.BACKLOG_BYTES)
             self._frames.extend(frames)
             self._count(frames)
@@ -76,22 +83,18 @@ class Outbox:
     def hold(self, unsent: Unsent) -> None:
         """Drop what waits, and keep all else back until `release`. It counts towards `unsent` from now."""
         self._clear()
-        self._unsent, self._held = unsent, True
-        if self.write is not _drop:
-            self.write = self._queue
+        self.sink, self._unsent, self._held = self, unsent, True
 
     def release(self, first: Sequence[bytes]) -> None:
         """Send one message ahead of all that was held."""
         self._held = False
-        if self.write is not _drop:
+        if not self._shut:
             self._allowance += sum(map(len, first))
             self._frames[:0] = first
             self._count(first)
 
     def transport_full(self) -> None:
-        self._full = True
-        if self.write is not _drop:
-            self.write = self._queue
+        self.sink, self._full = self, True
 
     def transport_ready(self) -> None:
         self._full = False
@@ -104,12 +107,12 @@ class Outbox:
 
     def shut(self) -> None:
         """Take nothing more. What waits is still sent, unless it waits for a welcome."""
-        self.write = _drop
+        self.sink, self._shut = self, True
         if self._held:
             self._clear()
 
     def discard(self) -> None:
-        self.write = _drop
+        self.shut()
         self._clear()
 
     def cut_off(self) -> None:
@@ -117,12 +120,8 @@ class Outbox:
         self.discard()
         self._transport.abort()
 
-    def _queue(self, frame: bytes) -> None:
-        self._frames.append(frame)
-        self._count((frame,))
-
     def _count(self, added: Sequence[bytes]) -> None:
-        self.write = self._queue
+        self.sink = self
         self._unsent.outboxes[self] = None
         for frame in added:
             self.backlog += len(frame)
@@ -147,8 +146,8 @@ class Outbox:
         if self._frames:
             return self._pump_soon()
         self._clear()
-        if not (self._full or self._held or self.write is _drop):
-            self.write = self._transport.write
+        if not (self._full or self._held or self._shut):
+            self.sink = self._transport
         return None
 
     def _take(self) -> bytes:
@@ -166,7 +165,3 @@ class Outbox:
         if self._emptied:
             self._emptied.set()
             self._emptied = None
-
-
-def _drop(frame: bytes) -> None:
-    pass

@@ -7,7 +7,10 @@ them.
 What it is doing (`Phase`):
 
     READING <--step-- WAITING --step--> STORING
-       `-----read-----^     ^---settle-----'
+       `-----read-----^  |  ^---settle-----'
+                       close
+                         v
+                       CLOSED
 
 How far it trusts its head (`Head`):
 
@@ -31,8 +34,8 @@ from time import monotonic
 from tokenflip_rules import Outcome, Refusal, Seat
 
 from . import metrics
-from .audience import Audience
-from .budget import SHORT_STEP, Budget
+from .audience import Audience, framed_updates
+from .budget import SHORT_STEP, SMALL_UPDATE, Budget
 from .campaign import Campaign, Diverged, Line, lines_after, load, stored_line
 from .draft import Draft, Job
 from .frames import needs
@@ -52,6 +55,7 @@ class Phase(Enum):
     WAITING = auto()
     READING = auto()
     STORING = auto()
+    CLOSED = auto()
 
 
 class Head(Enum):
@@ -60,7 +64,7 @@ class Head(Enum):
     BEHIND = auto()  # It does.
 
 
-WAITING, READING, STORING = Phase
+WAITING, READING, STORING, CLOSED = Phase
 CURRENT, DOUBTED, BEHIND = Head
 
 
@@ -183,6 +187,10 @@ class Room:
         if self._jobs or self._head is BEHIND:
             self._wake(self)
 
+    def close(self) -> None:
+        """The scribe has let it go. A later visit gets a new room, so this one must draft nothing."""
+        self._phase = CLOSED
+
     # Drafting.
 
     def _has_work(self) -> bool:
@@ -194,7 +202,9 @@ class Room:
         return needs(job.request, self.campaign.table.seq) if job and job.reads_ledger else range(0)
 
     def _draft(self, now: float) -> Draft:
-        draft = Draft(self.id, self.campaign, now, self._recalled or (), len(self._checks))
+        campaign, ledger = self.campaign, self._recalled or ()
+        append = Append(self.id, campaign.head, [])
+        draft = Draft(campaign, campaign.table, campaign.keys, append, now, ledger, len(self._checks))
         self._recalled = None
         began = clock = monotonic()
         while self._jobs:
@@ -215,8 +225,9 @@ class Room:
     def _commit(self, draft: Draft) -> None:
         for job in draft.jobs:
             if written := job.written:
-                job.socket.budget.wrote(self.audience.announce(self.campaign.table, written.line))
-                self.campaign.enter(written.line, written.raw, written.table)
+                if (size := self.audience.announce(written.frames())) > SMALL_UPDATE:
+                    job.socket.budget.wrote(size)
+                self.campaign.enter(written.line, written.raw, written.after)
                 if not written.line.keys:
                     continue
             self.audience.flush()  # An answer comes after the updates that it was worked out from.
@@ -296,7 +307,7 @@ class Room:
 
     def _follow(self, line: Line, raw: bytes) -> None:
         """Enter a line that another process wrote."""
-        self.audience.announce(self.campaign.table, line)
+        self.audience.announce(framed_updates(self.campaign.table, line))
         self.campaign.enter(line, raw)
         if line.keys:
             self.audience.evict(self.campaign.keys)

@@ -7,10 +7,11 @@ command on a quiet server and hundreds on a busy one.
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from . import metrics
+from .audience import Audience
 from .campaign import entry_time
 from .draft import Draft
 from .room import READING, Room
@@ -18,6 +19,7 @@ from .stores import Append, Store, StoreError
 
 log = logging.getLogger("tokenflip")
 
+BUSY_TABLES = 8  # With fewer waiting, a fuller batch is not worth their wait.
 TABLES_A_BATCH = 256
 POLL_SECONDS = 2  # News from other processes can be lost, and SQLite gives none.
 IDLE_SECONDS = 60
@@ -42,8 +44,11 @@ class Scribe:
             while True:
                 await self._stirred.wait()
                 while self._ready:
-                    if drafts := self._draft(group):
-                        await self._store(drafts, group)
+                    if len(self._ready) >= BUSY_TABLES:
+                        await self._fill_batch()
+                    # All the system calls together: between them, the interpreter would lose its caches.
+                    for audience in await self._store(self._draft(group), group):
+                        audience.flush()
                 self._stirred.clear()
 
     async def visit(self, table: str) -> Room:
@@ -72,23 +77,33 @@ class Scribe:
             self._stirred.set()
         self._ready[room] = None
 
-    def _draft(self, group: asyncio.TaskGroup) -> list[tuple[Room, Draft]]:
+    async def _fill_batch(self) -> None:
+        """Take in requests that have already arrived. Each batch costs a sync, whatever its size."""
+        waiting = 0
+        while waiting < len(self._ready) < TABLES_A_BATCH:
+            waiting = len(self._ready)
+            await asyncio.sleep(0)  # One turn of the loop reads the sockets,
+            await asyncio.sleep(0)  # and the next queues what they sent.
+
+    def _draft(self, group: asyncio.TaskGroup) -> dict[Room, Draft]:
         now = entry_time()
-        drafts = []
+        drafts = {}
         for room in list(islice(self._ready, TABLES_A_BATCH)):
             del self._ready[room]
-            if self.rooms.get(room.id) is not room:
-                continue
             step = room.step(now)
             if type(step) is Draft:
-                drafts.append((room, step))
+                drafts[room] = step
             elif step is READING:
                 group.create_task(self._read(room))
         return drafts
 
-    async def _store(self, drafts: list[tuple[Room, Draft]], group: asyncio.TaskGroup) -> None:
-        batch = [draft.append for _, draft in drafts]
+    async def _store(self, drafts: dict[Room, Draft], group: asyncio.TaskGroup) -> list[Audience]:
+        """Settle each draft, and return the audiences to flush."""
+        if not drafts:
+            return []
+        batch = [draft.append for draft in drafts.values()]
         results: Sequence[bool | StoreError]
+        asyncio.get_running_loop().call_soon(_frame_updates, drafts.values())  # While the store works.
         began = time.monotonic()
         try:
             results = await self.store.append(batch)
@@ -100,7 +115,7 @@ class Scribe:
                 room.drop_departed()
 
         stored = 0
-        for (room, draft), result in zip(drafts, results, strict=True):
+        for (room, draft), result in zip(drafts.items(), results, strict=True):
             if result is True:
                 stored += len(draft.append.lines)
                 if draft.large_snapshot and room not in self._snapshotting:
@@ -109,15 +124,13 @@ class Scribe:
             elif isinstance(result, StoreError):
                 self._complain(room, result)
             room.settle(draft, result)
-        # All the system calls together: between them, the interpreter would keep losing its caches.
-        for room, _ in drafts:
-            room.audience.flush()
         if stored:
             metrics.ENTRIES.inc(stored)
             metrics.APPEND_SECONDS.observe(took)
         if self._store_down and True in results:
             self._store_down = False
             log.info("%s answers again.", self.store.name)
+        return [room.audience for room in drafts]
 
     async def _read(self, room: Room) -> None:
         try:
@@ -125,7 +138,7 @@ class Scribe:
         except StoreError as error:
             self._complain(room, error)
         if not room.exists:
-            del self.rooms[room.id]
+            self.rooms.pop(room.id).close()
             self.store.watch(room.id, False)
 
     async def _keep_snapshot(self, room: Room, snapshot: bytes) -> None:
@@ -145,7 +158,7 @@ class Scribe:
                 if not (idle := room.idle_for(now)):
                     self.recheck(room.id)
                 elif idle > IDLE_SECONDS:
-                    del self.rooms[room.id]
+                    self.rooms.pop(room.id).close()
 
     def _complain(self, room: Room, error: StoreError) -> None:
         metrics.STORE_ERRORS.inc()
@@ -153,3 +166,11 @@ class Scribe:
         if now - self._complained_at.get(error.message, -COMPLAIN_SECONDS) >= COMPLAIN_SECONDS:
             self._complained_at[error.message] = now
             log.error("Table %r: %s", room.id[:64], error.detail)
+
+
+def _frame_updates(drafts: Iterable[Draft]) -> None:
+    """Only a head start: a room frames what this has not, and deals with any fault."""
+    for draft in drafts:
+        for job in draft.jobs:
+            if job.written:
+                job.written.frames()

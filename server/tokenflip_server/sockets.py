@@ -11,6 +11,7 @@ from tokenflip_rules import VIEWER, Refusal, Seat
 from . import metrics
 from .budget import Budget
 from .framing import FINAL, PING, PONG, frame, framed
+from .keys import Keys
 from .meter import Meter
 from .outbox import Outbox
 
@@ -32,6 +33,7 @@ class Close(IntEnum):
 class Socket:
     __slots__ = (
         "_beats_left",
+        "_keys",
         "_transport",
         "budget",
         "closing",
@@ -58,6 +60,7 @@ class Socket:
         self.closing: asyncio.Task[None] | None = None
         self._transport = transport
         self._beats_left = SILENT_BEATS
+        self._keys: Keys | None = None
 
     @property
     def gone(self) -> bool:
@@ -68,6 +71,12 @@ class Socket:
         self.seat, self.fingerprint, self.budget, self.compress = seat, fingerprint, budget, compress
         self.meter.throttle = budget.read
         self.outbox.hold(budget.unsent)
+
+    def is_seated_by(self, keys: Keys) -> bool:
+        """A table's keys are replaced and never altered, so each set is looked into once."""
+        if keys is not self._keys and keys.get(self.fingerprint) == self.seat:
+            self._keys = keys
+        return keys is self._keys
 
     def send(self, message: object) -> None:
         self._write(framed(message))
@@ -110,7 +119,7 @@ class Socket:
     def _write(self, data: bytes) -> None:
         if not self.gone:
             self.budget.wrote(len(data))
-            self.outbox.write(data)
+            self.outbox.sink.write(data)
 
     def _allow_for(self, frames: Sequence[bytes]) -> None:
         size = sum(map(len, frames))

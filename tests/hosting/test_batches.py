@@ -26,6 +26,7 @@ from tests.support.processes import Server, eventually, tokenflip
 from tests.support.wire import Wire, table_of
 from tokenflip_server import tables
 from tokenflip_server.campaign import SNAPSHOT_EVERY
+from tokenflip_server.scribe import BUSY_TABLES
 from tokenflip_server.stores import Append, StoreError
 from tokenflip_server.stores.redis import RedisStore
 from tokenflip_server.stores.sqlite import SqliteStore
@@ -84,6 +85,33 @@ def test_a_noisy_table_waits_for_a_quiet_one(behind_relay, relay, own_redis, wir
     assert 0 < sum(id in ahead for id in flood) <= 64
 
 
+def test_a_busy_batch_tells_each_table_of_its_own_command_and_only_once_stored(behind_relay, relay, wire):
+    dms = [wire(new_table(behind_relay)) for _ in range(2 * BUSY_TABLES)]
+    relay.downstream.clear()
+    ids = [queue(dm, [GUARD | {"name": f"Guard {number}"}])[0] for number, dm in enumerate(dms)]
+    assert {frame["type"] for dm in dms for frame in dm.frames} == {"welcome", "pong"}
+    relay.downstream.set()
+    for number, (dm, id) in enumerate(zip(dms, ids, strict=True)):
+        assert dm.answer(id)["seq"] == 2
+        assert [npc["name"] for npc in dm.view["npcs"].values()] == [f"Guard {number}"]
+
+
+def test_a_command_that_waits_behind_the_end_of_its_key_is_not_played(behind_relay, relay, wire):
+    dm = wire(new_table(behind_relay))
+    dm.seat("Ana")
+    ana = wire(dm.invite("ana"))
+    claim = {"op": "claim", "reason": "flaw"}
+    ana.do(**claim)
+    relay.downstream.clear()
+    queue(dm, [GUARD])
+    dm.send(type="revoke", id="revoking", player="ana")
+    dm.ask("ping")
+    queue(ana, [claim | {"reason": "bond"}])
+    relay.downstream.set()
+    assert close_of(ana.socket).code == 4401
+    assert [proposal["reason"] for proposal in dm.refresh()["proposals"].values()] == ["flaw"]
+
+
 async def test_hundreds_of_tables_load_at_once_on_a_few_connections(own_redis, redis_client, start_server):
     server, store = start_server(store=own_redis.flags), RedisStore(own_redis.url)
     links = [(await tables.create(store, f"Table {number}", server.url))["dm_link"] for number in range(300)]
@@ -103,12 +131,31 @@ async def test_hundreds_of_tables_load_at_once_on_a_few_connections(own_redis, r
 def test_a_large_snapshot_is_stored_apart_from_its_batch(own_redis, redis_client, start_tuned, wire):
     server = start_tuned({"draft.SNAPSHOT_BYTES_A_BATCH": 0}, "--rate-limit", 0, store=own_redis.flags)
     dm = wire(new_table(server))
-    do_all(dm, [GUARD] * SNAPSHOT_EVERY)
+    do_all(dm, [GUARD] * (SNAPSHOT_EVERY - dm.seq))
+    dm.do(**GUARD)
     key = f"tokenflip:table:{table_of(dm.link)}:snapshot"
     eventually(lambda: f'"seq":{SNAPSHOT_EVERY}'.encode() in redis_client.get(key))
     server.kill()
     assert wire(server.start().relink(dm.link)).view == dm.view
     assert "Rebuilt" not in server.output()
+
+
+def test_a_snapshot_from_amid_a_draft_loads_whole_and_knows_its_ids(behind_relay, relay, redis_client, wire):
+    dm = wire(new_table(behind_relay))
+    do_all(dm, [GUARD] * (SNAPSHOT_EVERY - 4 - dm.seq))
+    relay.downstream.clear()
+    frames = [send(dm, GUARD | {"npc": f"guard-{number}"}) for number in range(10)]
+    dm.ask("ping")
+    relay.downstream.set()
+    stored_as = [dm.answer(frame["id"])["seq"] for frame in frames]
+    snapshot = json.loads(redis_client.get(f"tokenflip:table:{table_of(dm.link)}:snapshot"))
+    assert SNAPSHOT_EVERY - 4 <= snapshot["campaign"]["table"]["seq"] < SNAPSHOT_EVERY
+
+    behind_relay.kill()
+    again = wire(behind_relay.start().relink(dm.link))
+    assert again.view == dm.view
+    assert [again.ask(**frame)["seq"] for frame in frames] == stored_as
+    assert "Rebuilt" not in behind_relay.output()
 
 
 def test_a_damaged_table_is_named_and_the_others_are_listed_and_played(

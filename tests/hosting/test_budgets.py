@@ -6,7 +6,7 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from tests.hosting.tools import do_all, metric, new_table, send
+from tests.hosting.tools import GUARD, do_all, metric, new_table, send
 from tests.support.processes import eventually
 from tests.support.raw_socket import PING, RawSocket, text
 from tokenflip_rules import DM, Refusal
@@ -61,6 +61,18 @@ def test_a_seat_past_its_work_or_its_bytes_written_waits_and_no_other_does(budge
     waiting.setblocking(False)
     with pytest.raises(BlockingIOError):
         waiting.recv(1)
+
+
+def test_a_seat_pays_for_its_large_updates_to_every_socket(start_tuned, wire):
+    server = start_tuned({"limits.WRITE_RATE": 1, "limits.WRITE_BURST": 50_000})
+    dm = with_scrolls(wire(new_table(server)), 0)
+    viewers = [wire(dm.invite()) for _ in range(3)]
+    do_all(dm, [GUARD] * 100)  # Small ones are free, though these come to more than the budget.
+    dm.do(**SCROLL)
+    assert metric(server, "pauses_total") == 0
+    send(dm, GUARD)
+    eventually(lambda: metric(server, "pauses_total") == 1)
+    assert viewers[0].refresh() == dm.view
 
 
 def test_a_seat_that_stores_too_much_is_refused_even_after_it_has_left(start_tuned, wire):

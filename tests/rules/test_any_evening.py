@@ -29,7 +29,6 @@ from tokenflip_rules import (
     Undo,
     Upcoming,
     decide,
-    excerpt,
     merge,
     offers,
     parse,
@@ -225,7 +224,7 @@ def frame(answer):
 
 def sent(before, outcome):
     """The entry and the patch that each seat gets: its own, or else a viewer's."""
-    told = {seat: wire(update) for seat, *update in updates(excerpt(before, outcome.changes), outcome)}
+    told = {seat: wire(update) for seat, *update in updates(before, outcome)}
     return {seat: told.get(seat, told["viewer"]) for seat in SEATS}
 
 
