@@ -142,7 +142,7 @@ class Load:
         return lambda: Burst(
             commands,
             time.perf_counter() - began,
-            self.host.cpu_seconds - cpu,
+            round(self.host.cpu_seconds - cpu, 6),  # So that as many clock ticks compare as equal.
             time.process_time() - own,
             self._waits,
         )

@@ -13,7 +13,7 @@ from ..options import Options
 
 def throughput(options: Options) -> Iterator[Figure]:
     """200 tables of 6 sockets"""
-    result = _flood(replace(options, rounds=2 * options.rounds), Setup(whole_field=True), 4000)
+    result = _flood(replace(options, rounds=2 * options.rounds), Setup(whole_field=True), 8000)
     yield from _rates("", result, ("≥", 2))
     by_clock = [burst.commands / burst.seconds for burst in result.bursts[Tokenflip]]
     yield Figure("tokenflip_per_second", "Tokenflip: commands a second by the clock", by_clock)
