@@ -27,7 +27,7 @@ KINDS = {
 }
 
 
-class Turn(Struct):
+class Turn(Struct, gc=False):
     table: Table
     seat: Seat
     now: float

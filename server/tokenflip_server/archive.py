@@ -13,7 +13,8 @@ from msgspec import DecodeError, Meta, Struct, json, structs
 from tokenflip_rules import Refusal
 
 from . import limits, tables
-from .campaign import FORMAT, HEAD_BYTES, PAGE, TABLE_ID, Campaign, Line, encode, numbered_line, stray_change
+from .campaign import FORMAT, HEAD_BYTES, PAGE, TABLE_ID, Campaign, Line, numbered_line, stray_change
+from .encoding import encode
 from .ledger_reader import raw_pages
 from .restored_keys import Seatings, carry_over
 from .stores import Store, StoreError

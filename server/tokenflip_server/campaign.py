@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from tokenflip_rules import BLANK, Changes, Outcome, Table, replay
 
+from .encoding import encode
 from .keys import KeyChanges, Keys, with_changes
 from .stores import Store, StoreError
 
@@ -26,8 +27,6 @@ PAGE = 500
 TABLE_ID = r"\A[a-z0-9][a-z0-9_-]{0,63}\Z"
 NOT_PLAY = ("create", "keys")
 UNREADABLE = "This table has an entry that this server cannot read."
-
-encode = json.Encoder().encode
 
 
 class Line(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True, gc=False):
@@ -66,7 +65,7 @@ def new_line(outcome: Outcome, id: str | None = None, keys: KeyChanges | None = 
     return Line(mark, f"server-{mark}" if id is None else id, outcome, keys, FORMAT)
 
 
-class Campaign(Struct):
+class Campaign(Struct, gc=False):
     """Where a ledger stands."""
 
     head: bytes = b""

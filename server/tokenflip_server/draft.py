@@ -10,8 +10,9 @@ from tokenflip_rules import DM, Outcome, Refusal, Table, decide, replay
 
 from . import keys
 from .audience import Frames, framed_updates
-from .campaign import IDS_REMEMBERED, SNAPSHOT_EVERY, Campaign, Line, encode, new_line
+from .campaign import IDS_REMEMBERED, SNAPSHOT_EVERY, Campaign, Line, new_line
 from .dice import roll_die
+from .encoding import encode_short
 from .frames import Invite, KeyRequest, Play, Revoke, Rotate
 from .key_requests import ending, key_line
 from .keys import Keys
@@ -105,7 +106,7 @@ class Draft(Struct, gc=False):
         self._write(job, new_line(outcome, request.id, ended), table)
 
     def _write(self, job: Job, line: Line, table: Table) -> None:
-        raw = encode(line)
+        raw = encode_short(line)
         job.written = Written(line, raw, self.table, table)
         self.append.lines.append(raw)
         self.size += len(raw)

@@ -12,7 +12,7 @@ from struct import pack
 
 from msgspec import Struct
 
-from .campaign import encode
+from .encoding import encode_short
 
 FINAL, TEXT, BINARY, PING, PONG = 0x80, 0x1, 0x2, 0x9, 0xA
 FRAGMENT_BYTES = 64 * 1024
@@ -31,7 +31,7 @@ def frame(first_byte: int, payload: bytes) -> bytes:
 
 
 def framed(message: object) -> bytes:
-    return frame(FINAL | TEXT, encode(message))
+    return frame(FINAL | TEXT, encode_short(message))
 
 
 class Piece(Struct, frozen=True):

@@ -10,8 +10,8 @@ from tokenflip_rules import Refusal
 
 from . import framing, limits
 from .budget import SHORT_STEP
-from .campaign import encode
 from .draft import FAILED, Job
+from .encoding import encode
 from .frames import AskHistory, Ping, Play, Request, id_of, needs, read_request, reads_ledger
 from .ledger_reader import LedgerQuestion
 from .room import Room, unavailable

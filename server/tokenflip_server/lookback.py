@@ -24,7 +24,8 @@ from tokenflip_rules.lookback import (
 )
 from tokenflip_rules.values import Id
 
-from .campaign import encode, stored_line
+from .campaign import stored_line
+from .encoding import encode
 from .ledger_reader import LedgerQuestion, LedgerReader
 from .stores import StoreError
 

@@ -43,7 +43,8 @@ class Meter(asyncio.BufferedProtocol):
             # By then the caller has either run out of frames, or is busy again.
             asyncio.get_running_loop().call_soon(self._resume)
 
-    def get_buffer(self, sizehint: int) -> memoryview:
+    @staticmethod
+    def get_buffer(sizehint: int) -> memoryview:
         return _buffer
 
     def buffer_updated(self, nbytes: int) -> None:

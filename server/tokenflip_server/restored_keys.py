@@ -2,7 +2,8 @@
 
 from tokenflip_rules import DM, VIEWER, Entry, Outcome
 
-from .campaign import Campaign, Damaged, encode, entry_time, load, new_line, stored_line
+from .campaign import Campaign, Damaged, entry_time, load, new_line, stored_line
+from .encoding import encode
 from .keys import KeyChanges, Keys
 from .stores import Append, Store
 

@@ -9,8 +9,9 @@ from tokenflip_rules import DM, VIEWER, Command, Refusal, decide, founding
 from tokenflip_rules.ids import folded
 
 from . import keys
-from .campaign import Campaign, Line, encode, entry_time, load, new_line
+from .campaign import Campaign, Line, entry_time, load, new_line
 from .dice import roll_die
+from .encoding import encode
 from .frames import KeyRequest, Revoke, Rotate
 from .key_requests import key_line
 from .stores import Append, Store, StoreError

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from tokenflip_rules import BONDS, DM, VIEWER, Entry, Seat, Table, view
 
 from . import framing, limits
-from .campaign import Campaign, encode, stored_line
+from .campaign import Campaign, stored_line
+from .encoding import encode
 from .frames import Hello
 from .ledger_reader import LedgerReader
 from .sockets import Socket
