@@ -78,11 +78,12 @@ class Walk:
     def try_control(self, name, spot):
         """Once to be refused, which shows what it is meant to send, and then twice in earnest."""
         self.page.evaluate("probe.refusing = true")
-        sent = self.press(spot, SEEN_MS)
+        # Wholly, or a chat log's scroll to its new bottom would come seconds late, and pass for the person's.
+        sent = self.press(spot, SEEN_MS, wholly=True)
         if self.page.locator("[data-notice=plain]").count():  # Something arrived at the last moment.
-            sent = self.press(self.reach(name), SEEN_MS)
+            sent = self.press(self.reach(name), SEEN_MS, wholly=True)
         if asks_first := self.is_armed():
-            sent = self.press(self.aim(name), SEEN_MS)
+            sent = self.press(self.aim(name), SEEN_MS, wholly=True)
         fault = self.page.evaluate("probe.refusing = false, probe.refusalFault()")
         meant = [frame["op"] for frame in sent]
         self.findings.refused.update(meant)
@@ -150,7 +151,8 @@ class Walk:
             usable = opener != name and opener not in trail and not self.guarded[opener]
             if spot := self.aim(name) if name in self.look() else None:
                 return spot
-            if usable and (way := self.reach(opener, (*trail, name))):
+            # The way to an opener may show the control, and the opener would then fold it away.
+            if usable and (way := self.reach(opener, (*trail, name))) and name not in self.look():
                 self.press(way, SEEN_MS, wholly=True)
         return self.aim(name)
 

@@ -15,6 +15,7 @@ class Replay:
     def __init__(self, steps):
         self.left = [step for step in steps if step.keys() & {"client", "server", "close"}]
         self.faults = []
+        self.opened = threading.Event()  # A client that is closed on while it opens may rightly not open.
         self._ids = {}  # The client's own id for each recorded one.
         self._server = serve(self._play, "127.0.0.1", 0)
         self.link = f"http://127.0.0.1:{self._server.socket.getsockname()[1]}/t/table#{KEY}"
@@ -23,6 +24,8 @@ class Replay:
         with suppress(ConnectionClosed):
             while self.left:
                 step = self.left.pop(0)
+                if "close" in step:
+                    self.opened.wait()
                 if "client" in step:
                     self._expect(step["client"], self._next_frame(client))
                 elif "server" in step:
@@ -55,4 +58,5 @@ class Replay:
         return self
 
     def __exit__(self, *_):
+        self.opened.set()
         self._server.shutdown()

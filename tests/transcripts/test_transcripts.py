@@ -80,6 +80,7 @@ def follow(client, transcript):
     *steps, end = transcript
     with Replay(steps) as replay:
         client.open(replay.link)
+        replay.opened.set()
         for step in (step for step in steps if "ask" in step):
             eventually(lambda at=step["at"]: client.where()["seq"] == at)
             assert essence(client.ask(step["ask"])) == essence(step["outcome"])
