@@ -24,16 +24,20 @@ python_environment() {
   cp "$root/pyproject.toml" "$stamp"
 }
 
-# system_packages COMMAND:PACKAGE...: installs Debian's package for each missing command, or says how.
+# system_packages COMMAND:PACKAGE...: installs Debian's package for each missing command.
 system_packages() {
   missing=""
   for pair in "$@"; do
     command -v "${pair%%:*}" >/dev/null || missing="$missing ${pair#*:}"
   done
-  if [ -z "$missing" ]; then return; fi
-  install="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends$missing"
+  if [ -n "$missing" ]; then install_packages "${missing# }"; fi
+}
+
+# install_packages NAMES: installs those Debian packages, or says how.
+install_packages() {
+  install="apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $1"
   if ! command -v apt-get >/dev/null; then
-    echo "Install these with your package manager (these are Debian's names), then run this again:$missing" >&2
+    echo "Install these with your package manager (these are Debian's names), then run this again: $1" >&2
     exit 1
   elif [ "$(id -u)" = 0 ]; then
     sh -c "$install" >&2

@@ -1,8 +1,11 @@
 import io
 
 import pytest
+from matplotlib import get_data_path
+from matplotlib.font_manager import fontManager
+from matplotlib.text import Text
 
-from tokenflip_widget import Refused
+from tokenflip_widget import Refused, lettering
 
 
 def bars(figure):
@@ -134,3 +137,12 @@ def test_plots_have_room_for_long_and_japanese_names(evening):
             name.get_text() for name in axes.get_yticklabels()
         }
     assert axes.get_legend().get_texts()[-1].get_text().startswith("_奥の手")
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_font_installed_after_matplotlib_listed_its_fonts_is_used(monkeypatch):
+    bundled = [font for font in fontManager.ttflist if font.fname.startswith(get_data_path())]
+    monkeypatch.setattr(fontManager, "ttflist", bundled)
+    lettering._fonts.cache_clear()  # As in a new kernel.
+    lettering._family_with.cache_clear()
+    assert lettering.letter(Text(), "佐藤") == "佐藤"

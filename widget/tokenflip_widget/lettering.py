@@ -2,11 +2,12 @@
 
 import unicodedata
 import warnings
+from contextlib import suppress
 from functools import cache
 from itertools import accumulate
 
 from matplotlib import rcParams
-from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.font_manager import FontProperties, findfont, findSystemFonts, fontManager, get_font
 from matplotlib.text import Text
 
 WIDEST = 26  # In Latin letters. A Japanese one counts as two.
@@ -17,7 +18,9 @@ def letter(text: Text, name: str) -> str:
     families = {character: _family_with(character) for character in name}
     if missing := [character for character, family in families.items() if not family and character.isalpha()]:
         warnings.warn(
-            f"No font on this computer has “{missing[0]}”. Install one, such as Noto Sans CJK.", stacklevel=2
+            f"No font on this computer has “{missing[0]}”. Install one, such as Noto Sans CJK, "
+            "and restart the kernel.",
+            stacklevel=2,
         )
     drawable = "".join(c if families[c] else "?" * c.isalpha() for c in name).strip() or "?"
     fonts = [*rcParams["font.family"], *filter(None, families.values())]
@@ -46,6 +49,10 @@ def _family_with(character: str) -> str | None:
 @cache
 def _fonts() -> list[tuple[str, str]]:
     """Each family's regular face: matplotlib's usual first, then those without serifs."""
+    # Matplotlib lists a computer's fonts once, and would never notice one that was installed afterwards.
+    for path in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
+        with suppress(Exception):  # As matplotlib does: a font that it cannot read is left out.
+            fontManager.addfont(path)
     usual = FontProperties().get_name()
     # The Last Resort font claims every character, and draws a box for each.
     names = {font.name for font in fontManager.ttflist if "Last Resort" not in font.name}
