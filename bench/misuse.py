@@ -9,7 +9,7 @@ from contextlib import ExitStack, suppress
 from typing import Any, Literal
 
 import uvloop
-from aiohttp import ClientSession, ClientWebSocketResponse, TCPConnector
+from aiohttp import ClientSession, ClientWebSocketResponse, TCPConnector, WSCloseCode, WSMessageTypeError
 from websockets.frames import Frame, Opcode
 
 from tests.support.raw_socket import PING, RawSocket, text
@@ -22,6 +22,7 @@ from .sockets import new_id, read_head
 Client = ClientWebSocketResponse[Literal[False]]
 
 SECONDS = 2.5
+CUT_OFF = (None, WSCloseCode.OK, WSCloseCode.ABNORMAL_CLOSURE)  # aiohttp's codes, when no close frame came.
 EMPTY_FRAGMENT = Frame(Opcode.CONT, b"", fin=False).serialize(mask=True)
 
 
@@ -127,7 +128,11 @@ def _together(
     async def visit(http: ClientSession) -> None:
         async with http.ws_connect(f"{page}/ws", max_msg_size=0, decode_text=False) as ws:
             await ws.send_json({"type": "hello", "protocol": 1, "key": key, "since": 0})
-            await act(ws, read_head((await ws.receive()).data).seq)
+            try:
+                await act(ws, read_head(await ws.receive_str()).seq)
+            except (WSMessageTypeError, ConnectionError):
+                if ws.close_code not in CUT_OFF:  # Its own flood can earn it that, and it comes back.
+                    raise
 
     uvloop.run(_for_a_while(sockets, visit, seconds))
 
