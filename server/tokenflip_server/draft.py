@@ -40,7 +40,7 @@ class Written(Struct, gc=False):
         return self._frames
 
 
-class Job(Struct, gc=False):
+class Job(Struct):
     """A request, and what came of it in a draft."""
 
     socket: Socket
@@ -51,7 +51,7 @@ class Job(Struct, gc=False):
     refusal: Refusal | None = None
 
 
-class Draft(Struct, gc=False):
+class Draft(Struct):
     """It never alters the campaign, so a draft that the store turns down is simply dropped."""
 
     campaign: Campaign
@@ -79,7 +79,8 @@ class Draft(Struct, gc=False):
             else:
                 self._change_keys(job, request)
         except Refusal as refusal:
-            job.refusal = refusal.with_traceback(None)
+            # A copy: its traceback, or its cause's, would hold this whole draft in a cycle.
+            job.refusal = Refusal(refusal.code, refusal.message)
         except Exception:
             # A fault in one rule must not take every other table's batch down with it.
             log.exception("A %s request failed.", type(request).__name__)
@@ -115,7 +116,7 @@ class Draft(Struct, gc=False):
         if line.keys:
             self.keys = keys.with_changes(self.keys, line.keys)
         if table.seq % SNAPSHOT_EVERY == 1:
-            snapshot = self.campaign.snapshot()  # From before this draft, when it had just forgotten old ids.
+            snapshot = self.campaign.snapshot()  # From before this draft, so it is confirmed.
             job.socket.budget.wrote(len(snapshot))
             if len(snapshot) > SNAPSHOT_BYTES_A_BATCH:
                 self.large_snapshot = snapshot

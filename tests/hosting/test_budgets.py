@@ -149,3 +149,16 @@ def test_sockets_that_read_nothing_share_one_welcome(start_server, stack, wire):
     assert metric(server, "slow_readers_total") >= 40
     assert memory(server) - before < 100 * MIB
     assert wire(viewing).view == dm.view
+
+
+def test_refusals_leave_nothing_in_memory_though_another_error_caused_them(unthrottled, wire):
+    dm = wire(new_table(unthrottled))
+    party = {"op": "seat_party", "text": "Ana, Robin, 999\n" + "x" * 29_000}
+
+    def memory_after(refusals):
+        for _ in range(refusals):
+            assert dm.attempt(**party)["code"] == "invalid"
+        return memory(unthrottled)
+
+    warm = memory_after(50)
+    assert memory_after(500) - warm < 5 * 2**20  # They sent three times that.
