@@ -20,6 +20,7 @@ from .stores import Append, Store, StoreError
 log = logging.getLogger("tokenflip")
 
 BUSY_TABLES = 8  # With fewer waiting, a fuller batch is not worth their wait.
+FILL_SECONDS = 0.003  # Or, while long work slows the loop, one more would always have come.
 TABLES_A_BATCH = 256
 POLL_SECONDS = 2  # News from other processes can be lost, and SQLite gives none.
 IDLE_SECONDS = 60
@@ -79,8 +80,8 @@ class Scribe:
 
     async def _fill_batch(self) -> None:
         """Take in requests that have already arrived. Each batch costs a sync, whatever its size."""
-        waiting = 0
-        while waiting < len(self._ready) < TABLES_A_BATCH:
+        waiting, until = 0, time.monotonic() + FILL_SECONDS
+        while waiting < len(self._ready) < TABLES_A_BATCH and time.monotonic() < until:
             waiting = len(self._ready)
             await asyncio.sleep(0)  # One turn of the loop reads the sockets,
             await asyncio.sleep(0)  # and the next queues what they sent.

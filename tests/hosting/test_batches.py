@@ -1,7 +1,9 @@
 """Tables share each write to the store. None may spoil or starve another."""
 
+import asyncio
 import json
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from threading import Barrier
@@ -26,7 +28,7 @@ from tests.support.processes import Server, eventually, tokenflip
 from tests.support.wire import Wire, table_of
 from tokenflip_server import tables
 from tokenflip_server.campaign import SNAPSHOT_EVERY
-from tokenflip_server.scribe import BUSY_TABLES
+from tokenflip_server.scribe import BUSY_TABLES, FILL_SECONDS, Scribe
 from tokenflip_server.stores import Append, StoreError
 from tokenflip_server.stores.redis import RedisStore
 from tokenflip_server.stores.sqlite import SqliteStore
@@ -94,6 +96,31 @@ def test_a_busy_batch_tells_each_table_of_its_own_command_and_only_once_stored(b
     for number, (dm, id) in enumerate(zip(dms, ids, strict=True)):
         assert dm.answer(id)["seq"] == 2
         assert [npc["name"] for npc in dm.view["npcs"].values()] == [f"Guard {number}"]
+
+
+async def test_a_batch_does_not_wait_on_while_tables_trickle_into_a_slow_loop(tmp_path):
+    sizes = []
+
+    class Counting(SqliteStore):
+        async def append(self, batch):
+            sizes.append(len(batch))
+            return await super().append(batch)
+
+    store = Counting(tmp_path)
+    scribe = Scribe(store)
+    running = asyncio.create_task(scribe.run())
+    made = [await tables.create(store, "Ours", "http://127.0.0.1") for _ in range(5 * BUSY_TABLES)]
+    rooms = [await scribe.visit(created["table"]) for created in made]
+    sizes.clear()
+    for number, room in enumerate(rooms):
+        room.doubt()
+        if number >= BUSY_TABLES:
+            time.sleep(FILL_SECONDS)  # noqa: ASYNC251 (as a search does, it makes each turn long)
+            await asyncio.sleep(0)
+    assert BUSY_TABLES <= next(iter(sizes), 0) < 2 * BUSY_TABLES
+    running.cancel()
+    await asyncio.wait([running])
+    await store.close()
 
 
 def test_a_command_that_waits_behind_the_end_of_its_key_is_not_played(behind_relay, relay, wire):
