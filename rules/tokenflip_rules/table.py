@@ -7,7 +7,7 @@ not touch. A field with a default is left out of the JSON while it has that valu
 from typing import Any, TypedDict
 
 from msgspec import field
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from .record import Record
 from .settings import HouseSpend, Settings
@@ -225,16 +225,16 @@ class Changes(TypedDict, total=False):
 
 def changed(table: Table, changes: Changes, seq: int) -> Table:
     """The table with `changes` made. Playing and loading both come down to this."""
-    parts: dict[str, Any] = {"seq": seq}
+    copy = replace(table, seq=seq)  # Nobody else has it yet, so it can be written to.
     for part, new in changes.items():
         if type(new) is dict:
-            parts[part] = records = getattr(table, part) | new
+            force_setattr(copy, part, records := getattr(table, part) | new)
             for key in new:
                 if new[key] is None:
                     del records[key]
         else:
-            parts[part] = new
-    return replace(table, **parts)
+            force_setattr(copy, part, new)
+    return copy
 
 
 def excerpt(table: Table, changes: Changes) -> Changes:

@@ -103,7 +103,7 @@ class ReportRoll(Command, tag="report_roll"):
             target, target_visible = DEATH_SAVE_TARGET if target is None else target, True
         elif self.kind == "initiative" or target is None:
             target, target_visible = None, False
-        return Roll(
+        plain = Roll(
             kind=self.kind,
             open=True,
             closes_at=turn.now + turn.table.settings.roll_window,
@@ -118,6 +118,10 @@ class ReportRoll(Command, tag="report_roll"):
             critical=False,
             player=turn.own_player,
             character=turn.own_player and turn.table.players[turn.own_player].character.name,
+        )
+        # In two steps, as Python passes more than 15 keywords by way of a dict.
+        return replace(
+            plain,
             label=self.label,
             skill=self.skill,
             companion=self.companion,
