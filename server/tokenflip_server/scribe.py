@@ -20,6 +20,7 @@ from .stores import Append, Store, StoreError
 log = logging.getLogger("tokenflip")
 
 BUSY_TABLES = 8  # With fewer waiting, a fuller batch is not worth their wait.
+QUICK_SECONDS = 0.01  # After a longer call, the next batch has had its time to fill.
 FILL_SECONDS = 0.003  # Or, while long work slows the loop, one more would always have come.
 TABLES_A_BATCH = 256
 POLL_SECONDS = 2  # News from other processes can be lost, and SQLite gives none.
@@ -36,6 +37,7 @@ class Scribe:
         self._snapshotting: set[Room] = set()
         self._stirred = asyncio.Event()
         self._store_down = False
+        self._was_quick = True
         self._complained_at: dict[str, float] = {}
 
     async def run(self) -> None:
@@ -45,7 +47,7 @@ class Scribe:
             while True:
                 await self._stirred.wait()
                 while self._ready:
-                    if len(self._ready) >= BUSY_TABLES:
+                    if len(self._ready) >= BUSY_TABLES and self._was_quick:
                         await self._fill_batch()
                     # All the system calls together: between them, the interpreter would lose its caches.
                     for audience in await self._store(self._draft(group), group):
@@ -111,6 +113,7 @@ class Scribe:
         except StoreError as error:
             results, self._store_down = [error] * len(batch), True
         took = time.monotonic() - began
+        self._was_quick = took < QUICK_SECONDS
         if took > SLOW_SECONDS:
             for room in self.rooms.values():
                 room.drop_departed()
