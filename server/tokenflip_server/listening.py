@@ -53,10 +53,8 @@ def _take(
     wait = None
     try:
         request = read_request(data)
-        ordinary = type(request) is Play and not request.command.reads_ledger
-        recalls = not ordinary and reads_ledger(request, socket.seat)
-        if not (ordinary and socket.budget.commands.allows(1, now)):  # Most need no weighing.
-            _admit(request, recalls, socket, room, now)
+        recalls = reads_ledger(request, socket.seat)
+        _admit(request, recalls, socket, room, now)
         if type(request) is Play or not isinstance(request, Ping | LedgerQuestion):
             if room.submit(Job(socket, request, recalls)) > CROWDED:
                 wait = asyncio.sleep(COOL_OFF)
