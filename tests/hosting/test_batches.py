@@ -98,7 +98,8 @@ def test_a_busy_batch_tells_each_table_of_its_own_command_and_only_once_stored(b
         assert [npc["name"] for npc in dm.view["npcs"].values()] == [f"Guard {number}"]
 
 
-async def test_a_batch_does_not_wait_on_while_tables_trickle_into_a_slow_loop(tmp_path):
+async def test_a_batch_does_not_wait_on_while_tables_trickle_into_a_slow_loop(tmp_path, monkeypatch):
+    monkeypatch.setattr("tokenflip_server.scribe.QUICK_SECONDS", 3600)  # Or a slow disk would skip the fill.
     sizes = []
 
     class Counting(SqliteStore):

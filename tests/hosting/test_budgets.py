@@ -161,4 +161,4 @@ def test_refusals_leave_nothing_in_memory_though_another_error_caused_them(unthr
         return memory(unthrottled)
 
     warm = memory_after(50)
-    assert memory_after(500) - warm < 5 * 2**20  # They sent three times that.
+    assert memory_after(500) - warm < 5 * MIB  # They sent three times that.
