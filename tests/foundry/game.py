@@ -101,8 +101,8 @@ class Windows:
         return context.new_page()
 
     def give_back(self, page):
-        # The stylesheet is a page that runs nothing, from which to clear the world's storage.
-        page.goto(urljoin(page.url, "standin.css"))
+        # A page that runs and fetches nothing, from which to clear the world's storage.
+        page.goto(urljoin(page.url, "blank.html"))
         page.evaluate("localStorage.clear()")
         if page.viewport_size != WINDOW:
             page.set_viewport_size(WINDOW)
@@ -158,7 +158,7 @@ class User:
     def _heard(self, message):
         # Chromium itself logs each failed attempt to reach a server that is down.
         if message.type == "error" and not message.text.startswith("WebSocket connection"):
-            self.game.errors.append(f"{self.id}: {message.text}")
+            self.game.errors.append(f"{self.id}: {message.text} at {message.location['url']}")
 
     def _listen(self, socket):
         parts = bytearray()
