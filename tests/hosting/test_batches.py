@@ -98,8 +98,19 @@ def test_a_busy_batch_tells_each_table_of_its_own_command_and_only_once_stored(b
         assert [npc["name"] for npc in dm.view["npcs"].values()] == [f"Guard {number}"]
 
 
-async def test_a_batch_does_not_wait_on_while_tables_trickle_into_a_slow_loop(tmp_path, monkeypatch):
-    monkeypatch.setattr("tokenflip_server.scribe.QUICK_SECONDS", 3600)  # Or a slow disk would skip the fill.
+@pytest.mark.parametrize(
+    ("quick_seconds", "fill_seconds", "waits"),
+    [
+        pytest.param(3600, 3600, True, id="with time to spare"),
+        pytest.param(3600, FILL_SECONDS, False, id="not past its time"),
+        pytest.param(0, 3600, False, id="not after a slow call"),
+    ],
+)
+async def test_a_batch_waits_for_tables_that_trickle_into_a_slow_loop(
+    tmp_path, monkeypatch, quick_seconds, fill_seconds, waits
+):
+    monkeypatch.setattr("tokenflip_server.scribe.QUICK_SECONDS", quick_seconds)
+    monkeypatch.setattr("tokenflip_server.scribe.FILL_SECONDS", fill_seconds)
     sizes = []
 
     class Counting(SqliteStore):
@@ -112,13 +123,15 @@ async def test_a_batch_does_not_wait_on_while_tables_trickle_into_a_slow_loop(tm
     running = asyncio.create_task(scribe.run())
     made = [await tables.create(store, "Ours", "http://127.0.0.1") for _ in range(5 * BUSY_TABLES)]
     rooms = [await scribe.visit(created["table"]) for created in made]
+    await rooms[0].confirm()  # The call before the batch.
     sizes.clear()
     for number, room in enumerate(rooms):
         room.doubt()
         if number >= BUSY_TABLES:
             time.sleep(FILL_SECONDS)  # noqa: ASYNC251 (as a search does, it makes each turn long)
             await asyncio.sleep(0)
-    assert BUSY_TABLES <= next(iter(sizes), 0) < 2 * BUSY_TABLES
+    await rooms[-1].confirm()
+    assert sizes[0] == len(rooms) if waits else BUSY_TABLES <= sizes[0] < 2 * BUSY_TABLES
     running.cancel()
     await asyncio.wait([running])
     await store.close()
