@@ -45,9 +45,9 @@ def _draw(figures: Mapping[str, Figure]) -> None:
     chart = Chart(figsize=(10, 3.8), dpi=130, layout="constrained")
     left, right = chart.subplots(1, 2, width_ratios=(2, 1), gridspec_kw={"wspace": 0.1})
     rates = {load: f"{prefix}{{}}_per_cpu_second" for load, prefix in LOADS.items()}
-    _bars(left, "Commands a CPU-second (more is better)", rates, figures)
+    _bars(left, "Commands a CPU-second\n(more is better)", rates, figures)
     waits = {"Median": "{}_p50_ms", "99th percentile": "{}_p99_ms"}
-    _bars(right, "Milliseconds to the last seat (less is better)", waits, figures)
+    _bars(right, "Milliseconds to the last seat\n(less is better)", waits, figures)
     legend = dict(zip(*reversed(left.get_legend_handles_labels()), strict=True))
     chart.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=5, frameon=False)
     CHART.parent.mkdir(exist_ok=True)
