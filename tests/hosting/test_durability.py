@@ -7,6 +7,7 @@ import signal
 import sqlite3
 import subprocess
 from contextlib import closing
+from random import Random
 
 import pytest
 from redis import Redis as RedisClient
@@ -27,6 +28,7 @@ from tests.hosting.tools import (
 from tests.support.processes import Redis, Server, eventually, free_port, tokenflip
 from tests.support.relay import Relay
 from tests.support.wire import table_of
+from tokenflip_server.stores.redis_durability import TRIALS, shows_a_sync
 
 OLD_EXPORT = ROOT / "tests/hosting/format-1/export.jsonl"
 CARELESS = {
@@ -96,6 +98,19 @@ def test_a_redis_that_hides_its_settings_is_judged_by_how_it_behaves(own_redis, 
     blind = as_user(own_redis, redis_client, f"{REDIS_USER} -info")
     assert "ACL SETUSER club +info" in failure("table", "create", "Mine", *blind)
     run("table", "create", "Mine", *blind, env={"TOKENFLIP_TRUST_REDIS": "1"})
+
+
+@pytest.mark.parametrize("sync", [0, 120e-6, 5e-3])
+def test_neither_a_busy_machine_nor_the_network_is_taken_for_a_sync_or_hides_one(sync):
+    chance = Random(sync)
+
+    def calls(least, jitter):
+        held_up = chance.uniform(0, 0.8)  # By other work, which may favour either kind.
+        waits = (chance.uniform(0, 4e-3) * (chance.random() < held_up) for _ in range(TRIALS))
+        return [least + chance.expovariate(1 / jitter) + wait for wait in waits]
+
+    for jitter in (5e-6, 50e-6) * 100:
+        assert shows_a_sync(calls(70e-6 + sync, jitter), calls(60e-6, jitter)) == bool(sync)
 
 
 def test_the_redis_that_compose_runs_has_a_memory_limit(stack, tmp_path):

@@ -1,5 +1,6 @@
 """Whether a Redis can lose a write that it has answered, by its settings or else by how it behaves."""
 
+import random
 import secrets
 import shlex
 from time import perf_counter
@@ -18,7 +19,7 @@ DURABLE = {
 }
 TRIALS = 200
 SYNC_SECONDS = 40e-6  # Longer than writing to a file takes, and shorter than syncing one.
-SLOWER_SHARE = 0.65  # Noise alone gives a half.
+WINNERS = 15  # Publishes that must beat every write. Noise alone manages that once in 2**15 races.
 
 
 async def dangers(redis: Redis) -> str | None:
@@ -79,12 +80,18 @@ async def _observed(redis: Redis) -> dict[str, str]:
 
 
 async def _waits_for_its_disk(redis: Redis) -> bool:
-    """Only CONFIG shows `appendfsync`. So race a write against PUBLISH, which is replicated, not logged."""
-    key, slower = f"tokenflip:probe:{secrets.token_hex(8)}", 0
-    for _ in range(TRIALS):
+    """Only CONFIG shows `appendfsync`. So race writes against PUBLISH, which is replicated, not logged."""
+    key = f"tokenflip:probe:{secrets.token_hex(8)}"
+    writes: list[float] = []
+    publishes: list[float] = []
+    # Shuffled, since other work can fall in step with calls that take turns.
+    for times in random.sample([writes, publishes] * TRIALS, 2 * TRIALS):
         began = perf_counter()
-        await redis.set(key, "", ex=1)
-        between = perf_counter()
-        await redis.publish(NOWHERE, "")
-        slower += (between - began) - (perf_counter() - between) > SYNC_SECONDS
-    return slower > TRIALS * SLOWER_SHARE
+        await (redis.set(key, "", ex=1) if times is writes else redis.publish(NOWHERE, ""))
+        times.append(perf_counter() - began)
+    return shows_a_sync(writes, publishes)
+
+
+def shows_a_sync(writes: list[float], publishes: list[float]) -> bool:
+    """Only the quickest calls count: other work can slow most of either kind, but speeds up none."""
+    return sorted(publishes)[WINNERS - 1] + SYNC_SECONDS < min(writes)
