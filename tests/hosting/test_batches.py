@@ -131,7 +131,7 @@ async def test_a_batch_waits_for_tables_that_trickle_into_a_slow_loop(
             time.sleep(FILL_SECONDS)  # noqa: ASYNC251 (as a search does, it makes each turn long)
             await asyncio.sleep(0)
     await rooms[-1].confirm()
-    assert sizes[0] == len(rooms) if waits else BUSY_TABLES <= sizes[0] < 2 * BUSY_TABLES
+    assert sizes[0] in ([len(rooms)] if waits else range(BUSY_TABLES, 2 * BUSY_TABLES))
     running.cancel()
     await asyncio.wait([running])
     await store.close()
